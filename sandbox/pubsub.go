@@ -79,7 +79,7 @@ func (s *subscriber) StreamingPull(stream pubsubpb.Subscriber_StreamingPullServe
 	ended, pinged := make(chan error, 1), make(chan struct{}, 1)
 	go func() { ended <- l.listen(stream, pinged) }()
 	for {
-		//nolint:staticcheck // Without ReturnImmediately, an empty backlog is not looked at again for half a second.
+		// Without ReturnImmediately, an empty backlog is not looked at again for half a second.
 		batch, err := l.fake.GServer.Pull(stream.Context(), &pubsubpb.PullRequest{Subscription: l.name, MaxMessages: 500, ReturnImmediately: true})
 		if err != nil {
 			return err

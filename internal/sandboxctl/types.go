@@ -15,9 +15,10 @@ const (
 	DefaultOutsider = "outsider@example.com"
 	// OutsiderHeader marks an outsider's request, and carries the address.
 	OutsiderHeader = "X-Sandbox-Outsider"
+)
 
-	// ClusterProject, ClusterLocation and ClusterName are what the sandbox's
-	// metadata server says about the cluster.
+// What the sandbox's metadata server says about the cluster.
+const (
 	ClusterProject  = "sandbox-hub"
 	ClusterLocation = "us-central1"
 	ClusterName     = "hub"

@@ -54,14 +54,14 @@ func (w world) get(address string) sim.Object {
 	return w.do("GET", address, nil)
 }
 
-func (w world) refused(code int, message, method, address string, body any) *sandboxctl.Error {
+func (w world) refused(code int, message, method, address string, body any) sandboxctl.Error {
 	w.t.Helper()
 	_, err := w.caller.Do(w.t.Context(), method, address, body)
 	var refusal *sandboxctl.Error
 	require.ErrorAs(w.t, err, &refusal, "%s %s %v", method, address, body)
 	assert.Equal(w.t, code, refusal.Code, refusal.Message)
 	assert.Contains(w.t, refusal.Message, message)
-	return refusal
+	return *refusal
 }
 
 func (w world) faults(faults sandboxctl.Faults) {

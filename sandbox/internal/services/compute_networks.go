@@ -19,6 +19,7 @@ func init() {
 			"routingConfig.routingMode":              "REGIONAL",
 			"routingConfig.bgpBestPathSelectionMode": "LEGACY",
 		},
+		Refs:    []sim.Ref{{Field: "networkProfile"}},
 		Prepare: prepareNetwork,
 		Saved: func(c *sim.Call, old, network *sim.Resource) {
 			if old == nil {

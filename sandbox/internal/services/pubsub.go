@@ -112,6 +112,9 @@ func prepareSubscription(_ *sim.Call, old, next *sim.Resource) error {
 	if attempts := data.Int("deadLetterPolicy.maxDeliveryAttempts"); data.Has("deadLetterPolicy") && (attempts < 5 || attempts > 100) {
 		return sim.Invalid("The value for maxDeliveryAttempts is out of bounds: %d is not between 5 and 100.", attempts)
 	}
+	if data.Has("cloudStorageConfig") && !data.Has("cloudStorageConfig.avroConfig") {
+		data.Default("cloudStorageConfig.textConfig", sim.Object{})
+	}
 	for _, err := range []error{
 		checkPubSubDuration(data, "messageRetentionDuration", 10*time.Minute, 31*pubsubDay),
 		checkPubSubDuration(data, "expirationPolicy.ttl", pubsubDay, 100*365*pubsubDay),

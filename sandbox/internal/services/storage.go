@@ -190,4 +190,11 @@ func mirrorUniformAccess(before, data sim.Object) {
 	}
 	data.Set(current, enabled)
 	data.Set(former, enabled)
+	var lockedTime any
+	if enabled {
+		const undoPeriod = 90 * 24 * time.Hour
+		lockedTime = cmp.Or(before.Str("iamConfiguration.uniformBucketLevelAccess.lockedTime"), time.Now().Add(undoPeriod).UTC().Format(time.RFC3339))
+	}
+	data.Set("iamConfiguration.uniformBucketLevelAccess.lockedTime", lockedTime)
+	data.Set("iamConfiguration.bucketPolicyOnly.lockedTime", lockedTime)
 }

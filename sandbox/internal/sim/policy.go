@@ -50,7 +50,7 @@ func GetPolicy(c *Call) (Object, error) {
 // policyView shows a policy. Version 1 disguises conditional bindings.
 func (c *Call) policyView(r *Resource, withConditions bool) Object {
 	view := c.Policy(r).Clone()
-	if view.Has("bindings") {
+	if c.cloud.policies[r.key()] != nil {
 		view["version"] = 1
 	}
 	for _, binding := range view.Objects("bindings") {

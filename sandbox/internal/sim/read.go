@@ -120,8 +120,8 @@ func (c *Call) page(from func(after string) iter.Seq[*Resource], keep func(*Reso
 	}
 
 	answer := Object{}
-	if c.Collection.dialect == computeDialect {
-		answer["kind"] = "compute#" + lowerFirst(c.route.Response)
+	if c.Service == "compute" || c.Service == "storage" {
+		answer["kind"] = c.Service + "#" + lowerFirst(c.route.Response)
 	}
 	var page []*Resource
 	for r := range from(after) {
