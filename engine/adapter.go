@@ -152,8 +152,8 @@ type Plan struct {
 	// Aliases are the other names by which a Hint finds the resource, and the
 	// names of the resources that it lives inside.
 	Aliases []Name
-	// Unhealthy says why a resource that matches is not Ready. An *Error of class
-	// Busy also holds back writes.
+	// Unhealthy says why a resource is not Ready although it may match. Class Busy
+	// holds back writes too, and class Leased does only that.
 	Unhealthy error
 }
 

@@ -1,12 +1,183 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+	"k8s.io/client-go/util/workqueue"
 )
 
-// Engine is being written.
-type Engine struct{ log *slog.Logger }
+const (
+	defaultWorkers = 64
+	firstRetry     = 250 * time.Millisecond
+	slowestRetry   = 2 * time.Minute
+	// passTimeout bounds a pass whose calls hang; shutdownGrace, the work in
+	// flight when the engine stops.
+	passTimeout   = 5 * time.Minute
+	shutdownGrace = 10 * time.Second
+)
 
-// Spend charges a call.
-func Spend(context.Context, Quota) error { return nil }
+// Config is what an Engine is made of. Source, Ledger and Adapters are required.
+type Config struct {
+	Source   Source
+	Ledger   Ledger
+	Adapters []Adapter
+
+	// Rate gives the calls a second allowed on a quota. Nil means no limit.
+	Rate func(Quota) rate.Limit
+	// Workers is the most passes at once; 64 by default.
+	Workers int
+	// Wrote, if set, is called after each write that the cloud accepted.
+	Wrote func(Key)
+	// Once makes Run return when no object can get further by waiting.
+	Once bool
+	// Confined forbids references to other namespaces.
+	Confined bool
+	Log      *slog.Logger
+}
+
+// Engine reconciles the objects of a Source.
+type Engine struct {
+	source   Source
+	ledger   Ledger
+	adapters map[string]Adapter
+	workers  int
+	wrote    func(Key)
+	once     bool
+	confined bool
+	log      *slog.Logger
+
+	queue   *queue
+	budgets *budgets
+	backoff workqueue.TypedRateLimiter[Key]
+	started chan struct{}
+	// running ends when Run is told to stop. Passes outlive it by shutdownGrace.
+	running context.Context
+	stop    context.CancelFunc
+
+	// mu guards all that follows, and each tracked. It is never held over I/O.
+	mu      sync.Mutex
+	objects map[Key]*tracked
+	// unseen holds the ledger's records until their objects turn up.
+	unseen     map[Key]record
+	dependents index[Key]
+	claimants  index[Name]
+	listeners  index[Name]
+	swept      index[string]
+	sweeps     map[string]*sweepGroup
+	parents    map[Name]*parentLock
+	batches    map[task][]*pass
+	// unexamined holds each object that has had no pass, with its place in the
+	// order of changes.
+	unexamined map[Key]int
+	changes    int
+	// loaded is the number of changes that the first load made.
+	loaded int
+	// expected holds the objects that a timer or a budget will bring back.
+	expected map[Key]bool
+}
+
+// New returns an Engine that is ready to Run, once.
+func New(config Config) *Engine {
+	e := &Engine{
+		source:     config.Source,
+		ledger:     config.Ledger,
+		adapters:   map[string]Adapter{},
+		workers:    cmp.Or(config.Workers, defaultWorkers),
+		wrote:      config.Wrote,
+		once:       config.Once,
+		confined:   config.Confined,
+		log:        cmp.Or(config.Log, slog.Default()),
+		backoff:    workqueue.NewTypedItemExponentialFailureRateLimiter[Key](firstRetry, slowestRetry),
+		started:    make(chan struct{}),
+		objects:    map[Key]*tracked{},
+		unseen:     map[Key]record{},
+		sweeps:     map[string]*sweepGroup{},
+		parents:    map[Name]*parentLock{},
+		batches:    map[task][]*pass{},
+		unexamined: map[Key]int{},
+		expected:   map[Key]bool{},
+	}
+	for _, adapter := range config.Adapters {
+		e.adapters[adapter.Kind().Name] = adapter
+	}
+	e.budgets = &budgets{nominal: config.Rate, resume: func(t task, p priority) { e.queue.add(t, p) }}
+	if config.Rate == nil {
+		e.budgets.nominal = func(Quota) rate.Limit { return rate.Inf }
+	}
+	return e
+}
+
+// Run reconciles until ctx ends, then lets the passes in flight finish. It
+// returns an error only if it could not start or could not save the ledger.
+func (e *Engine) Run(ctx context.Context) error {
+	e.running, e.stop = context.WithCancel(ctx)
+	defer e.stop()
+	e.queue = newQueue()
+	context.AfterFunc(e.running, e.queue.close)
+
+	if err := e.loadLedger(); err != nil {
+		return fmt.Errorf("reading the ledger: %w", err)
+	}
+	if err := e.source.Start(e.running, e.changed); err != nil {
+		return err
+	}
+	e.log.Info("watching", "objects", e.finishLoading())
+	close(e.started)
+	e.stopIfFinished()
+
+	working, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	var workers sync.WaitGroup
+	for range e.workers {
+		workers.Go(func() { e.work(working) })
+	}
+	<-e.running.Done()
+	deadline := time.AfterFunc(shutdownGrace, abort)
+	defer deadline.Stop()
+	workers.Wait()
+	return e.ledger.Sync(context.WithoutCancel(ctx))
+}
+
+func (e *Engine) work(ctx context.Context) {
+	for {
+		t, p, open := e.queue.next()
+		if !open || e.running.Err() != nil {
+			return
+		}
+		ctx, cancel := context.WithTimeout(ctx, passTimeout)
+		switch t.kind {
+		case objectTask:
+			e.runObject(ctx, t, p)
+		case batchTask:
+			e.runBatch(ctx, t)
+		case sweepTask:
+			e.runSweep(ctx, t, p)
+		}
+		cancel()
+		e.stopIfFinished()
+	}
+}
+
+func (e *Engine) stopIfFinished() {
+	if !e.once {
+		return
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if len(e.expected) == 0 && e.queue.idle() {
+		e.stop()
+	}
+}
+
+// wake queues a pass over each object.
+func (e *Engine) wake(p priority, keys ...Key) {
+	for _, key := range keys {
+		e.queue.add(task{key: key}, p)
+	}
+}
