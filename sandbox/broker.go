@@ -30,8 +30,9 @@ type backlog struct {
 	arrived chan struct{}
 	gone    chan struct{}
 
-	// publishing keeps a message from arriving while the others are cleared.
-	publishing sync.Mutex
+	// record guards pstest's record of messages, which is rewritten by reading
+	// it, and keeps a message from arriving while the others are cleared.
+	record sync.Mutex
 }
 
 const mirrorTopic = "projects/sandbox/topics/mirror"
@@ -84,8 +85,8 @@ func (b *broker) Deliver(subscription string, data []byte, attributes map[string
 	if err != nil {
 		return // deleted meanwhile, and its messages with it
 	}
-	l.publishing.Lock()
-	defer l.publishing.Unlock()
+	l.record.Lock()
+	defer l.record.Unlock()
 	_, _ = l.fake.GServer.Publish(context.Background(), &pubsubpb.PublishRequest{ // the topic is always there
 		Topic: mirrorTopic, Messages: []*pubsubpb.PubsubMessage{{Data: data, Attributes: attributes}},
 	})
@@ -119,7 +120,7 @@ func (l *backlog) close() {
 	_ = l.fake.Close() // it never fails
 }
 
-// unacknowledged counts the messages that a subscriber has yet to settle.
+// unacknowledged counts the messages that a subscriber has yet to settle. The record is locked.
 func (l *backlog) unacknowledged() int {
 	const kept = 10 * time.Minute // pstest drops a message after that
 	count := 0
@@ -139,10 +140,10 @@ func (l *backlog) forgetSettled() {
 			return
 		case <-time.After(time.Second):
 		}
-		l.publishing.Lock()
+		l.record.Lock()
 		if l.unacknowledged() == 0 {
 			l.fake.ClearMessages()
 		}
-		l.publishing.Unlock()
+		l.record.Unlock()
 	}
 }

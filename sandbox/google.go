@@ -98,6 +98,8 @@ func (g *Google) Unacknowledged(subscription string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	l.record.Lock()
+	defer l.record.Unlock()
 	return l.unacknowledged(), nil
 }
 
