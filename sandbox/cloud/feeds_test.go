@@ -26,7 +26,7 @@ func listening(t *testing.T) (w world, agent string) {
 }
 
 func (w world) feed(id string, contentType any, assetType string) {
-	w.do("POST", "cloudasset.googleapis.com/v1/projects/acme/feeds?%24alt=json%3Benum-encoding%3Dint", sim.Object{"feedId": id, "feed": sim.Object{
+	w.do("POST", "cloudasset.googleapis.com/v1/projects/acme/feeds?%24alt=json%3Benum-encoding%3Dint", sim.Object{"parent": "projects/acme", "feedId": id, "feed": sim.Object{
 		"contentType": contentType, "assetTypes": []string{assetType},
 		"feedOutputConfig": sim.Object{"pubsubDestination": sim.Object{"topic": "projects/acme/topics/events"}},
 	}})

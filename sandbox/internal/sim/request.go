@@ -50,6 +50,14 @@ func (c *Call) checkRequest(body []byte) error {
 	if err := decoder.Decode(&c.Body); err != nil || c.Body == nil || decoder.More() {
 		return Invalid("Invalid JSON payload received: the body is not one JSON object.").Because("parseError")
 	}
+	// Google's generated clients repeat in the body the field that the path
+	// carries. It is part of the message, though Discovery leaves it out.
+	for _, field := range []string{"parent", "name", "resource"} {
+		if check.proto && strings.HasSuffix(r.Request, "Request") && r.api.Schemas[r.Request][field] == nil &&
+			scopeIn(c.Body.Str(field)) != "" {
+			delete(c.Body, field)
+		}
+	}
 	checked, err := check.value("", &apis.Field{Type: apis.Message, Ref: r.Request}, c.Body)
 	c.Body = asObject(checked)
 	return err
