@@ -199,7 +199,7 @@ func TestRateLimitObjects(t *testing.T) {
 		for range cap(errs) {
 			go func() { _, err := f.Report(t.Context(), obj, ready, nil); errs <- err }()
 		}
-		return engine.ClassOf(<-errs) == engine.Busy || engine.ClassOf(<-errs) == engine.Busy
+		return engine.ClassOf(<-errs) == engine.Busy // a refusal needs no call, so it comes first
 	})
 }
 

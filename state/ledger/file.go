@@ -165,20 +165,13 @@ func inspect(path string) (err error) {
 		if tx.Size() > info.Size() {
 			return fmt.Errorf("cut short at %d of %d bytes", info.Size(), tx.Size())
 		}
+		if err := checkPages(tx, file); err != nil {
+			return err
+		}
 		if err := checkFormat(tx); err != nil {
 			return err
 		}
-		if err := tx.ForEach(checkBucket); err != nil {
-			return err
-		}
-		// Check runs in a goroutine of its own, where a fault is fatal, so it goes last.
-		var first error
-		for err := range tx.Check() {
-			if first == nil {
-				first = err
-			}
-		}
-		return first
+		return tx.ForEach(checkBucket)
 	})
 }
 
@@ -206,7 +199,7 @@ func checkBucket(name []byte, bucket *bolt.Bucket) error {
 	}
 	var previous []byte
 	return bucket.ForEach(func(key, sealed []byte) error {
-		if !intact(key, sealed) || bytes.Compare(previous, key) >= 0 {
+		if !intact(key, sealed) || bytes.Compare(previous, key) >= 0 || bucket.Get(key) == nil {
 			return fmt.Errorf("damaged entry in %.40q", name)
 		}
 		previous = key

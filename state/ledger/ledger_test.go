@@ -2,9 +2,11 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -221,6 +223,15 @@ func TestDamageIsSetAside(t *testing.T) {
 			damaged[fmt.Sprint("page ", at/page, " from ", kept)] = data
 		}
 	}
+	for at := 2 * page; at+page <= len(sound); at += page {
+		if binary.NativeEndian.Uint16(sound[at+8:]) == branchPage {
+			loop, wild := bytes.Clone(sound), bytes.Clone(sound)
+			copy(loop[at+headerSize+8:], sound[at:at+8])
+			binary.NativeEndian.PutUint32(wild[at+headerSize+elementSize:], 1<<26)
+			damaged["branch that is its own child"], damaged["branch key outside the file"] = loop, wild
+		}
+	}
+	require.Contains(t, damaged, "branch that is its own child")
 	for name, data := range damaged {
 		t.Run(name, func(t *testing.T) {
 			path := tempPath(t)
@@ -239,6 +250,28 @@ func TestDamageIsSetAside(t *testing.T) {
 			l.Put(table, "a", nil)
 			require.NoError(t, l.Close())
 		})
+	}
+}
+
+func TestUseIsNotMistakenForDamage(t *testing.T) {
+	path, random, want := tempPath(t), rand.New(rand.NewPCG(1, 2)), map[string]string{}
+	for round := range 12 {
+		l := open(t, path)
+		require.True(t, maps.Equal(want, contents(t, l)), "round %d", round)
+		for i := range 1500 {
+			key := fmt.Sprint("key", random.IntN(1000))
+			if random.IntN(4) < round%5 {
+				l.Delete(table, key)
+				delete(want, key)
+			} else {
+				want[key] = strings.Repeat("v", random.IntN(1<<random.IntN(16)))
+				l.Put(table, key, []byte(want[key]))
+			}
+			if i%500 == 0 {
+				require.NoError(t, l.Sync(t.Context()))
+			}
+		}
+		require.NoError(t, l.Close())
 	}
 }
 
