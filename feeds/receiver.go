@@ -18,6 +18,7 @@ import (
 	"golang.org/x/time/rate"
 	"google.golang.org/api/option"
 	"google.golang.org/grpc"
+	grpcbackoff "google.golang.org/grpc/backoff"
 
 	"github.com/holdfast-gcp/holdfast/engine"
 )
@@ -144,9 +145,13 @@ func (r *Receiver) Wrote() {
 }
 
 func (r *Receiver) listen(ctx context.Context, s *subscription) error {
+	// By default gRPC would come to wait two minutes between attempts to connect.
+	reconnect := grpc.ConnectParams{Backoff: grpcbackoff.DefaultConfig, MinConnectTimeout: 20 * time.Second}
+	reconnect.Backoff.MaxDelay = 15 * time.Second
 	// The client outlives ctx, to send the last acknowledgements.
 	client, err := pubsub.NewClient(context.WithoutCancel(ctx), s.project,
 		option.WithGRPCConnectionPool(1),
+		option.WithGRPCDialOption(grpc.WithConnectParams(reconnect)),
 		option.WithGRPCDialOption(grpc.WithChainStreamInterceptor(s.link.watch)))
 	if err != nil {
 		return fmt.Errorf("connecting to Pub/Sub for %s, which takes Application Default Credentials: %w", s.name, err)
@@ -154,12 +159,23 @@ func (r *Receiver) listen(ctx context.Context, s *subscription) error {
 	defer client.Close()
 	defer s.link.close()
 	defer s.echo.close()
-	// In an outage Receive would go on trying to acknowledge.
-	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(shutdownGrace, func() { _ = client.Close() })
-	})()
 
-	subscriber := client.Subscriber(s.name)
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		r.receive(ctx, s, client.Subscriber(s.name))
+	}()
+	<-ctx.Done()
+	// In an outage the client sleeps between attempts, for longer than a pod has to stop.
+	select {
+	case <-stopped:
+	case <-time.After(shutdownGrace):
+	}
+	return nil
+}
+
+// receive starts over each time that Pub/Sub ends the subscriber, until ctx ends.
+func (r *Receiver) receive(ctx context.Context, s *subscription, subscriber *pubsub.Subscriber) {
 	subscriber.ReceiveSettings.MaxOutstandingMessages = maxOutstandingMessages
 	subscriber.ReceiveSettings.MaxOutstandingBytes = maxOutstandingBytes
 	fresh := gax.Backoff{Initial: time.Second, Max: maxBackoff}
@@ -167,7 +183,7 @@ func (r *Receiver) listen(ctx context.Context, s *subscription) error {
 		started := time.Now()
 		err := subscriber.Receive(ctx, func(ctx context.Context, message *pubsub.Message) { r.handle(ctx, s, message) })
 		if ctx.Err() != nil {
-			return nil
+			return
 		}
 		s.link.down(err)
 		if time.Since(started) > maxBackoff {
