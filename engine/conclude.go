@@ -91,11 +91,14 @@ func (p *pass) report(ctx context.Context) {
 	}
 
 	if _, err := p.e.source.Report(ctx, p.object, condition, status); err != nil {
-		if !errors.Is(err, ErrGone) {
-			p.e.log.Warn("cannot write status", "object", p.object.Key, "error", err)
-			o.retry, o.final, p.record.Settled = true, false, ""
-			p.save()
+		if errors.Is(err, ErrGone) {
+			return
 		}
+		if ClassOf(err) != Busy {
+			p.e.log.Warn("cannot write status", "object", p.object.Key, "error", err)
+		}
+		o.retry, o.final, p.record.Settled = true, false, ""
+		p.save()
 		return
 	}
 	healthy := o.reason == UpToDate || o.reason == Updating || o.reason == Deleting

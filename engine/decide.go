@@ -120,6 +120,8 @@ func (p *pass) refusal(plan Plan) error {
 	switch {
 	case plan.Action == Create && p.claim.ServerNamed && p.claim.Name != "":
 		return Errorf(Invalid, "%s does not exist, and cannot be made again under an id that the server picked", p.claim.Name)
+	case plan.Action == Create && p.claim.ServerNamed && p.e.forgetful:
+		return Errorf(Invalid, "the server would pick this resource's id, and there is no state file to remember it in")
 	case plan.Action == Update && len(immutable) > 0:
 		return Errorf(Invalid, "%s %s", immutablePrefix, describe(immutable))
 	case ClassOf(plan.Unhealthy) == Busy || ClassOf(plan.Unhealthy) == Leased:

@@ -36,6 +36,9 @@ type Config struct {
 	Wrote func(Key)
 	// Once makes Run return when no object can get further by waiting.
 	Once bool
+	// Forgetful says that the Source keeps no Amendment beyond this run, so that
+	// nothing may be created under a name that the server picks.
+	Forgetful bool
 	// Confined forbids references to other namespaces.
 	Confined bool
 	Log      *slog.Logger
@@ -43,14 +46,15 @@ type Config struct {
 
 // Engine reconciles the objects of a Source.
 type Engine struct {
-	source   Source
-	ledger   Ledger
-	adapters map[string]Adapter
-	workers  int
-	wrote    func(Key)
-	once     bool
-	confined bool
-	log      *slog.Logger
+	source    Source
+	ledger    Ledger
+	adapters  map[string]Adapter
+	workers   int
+	wrote     func(Key)
+	once      bool
+	confined  bool
+	forgetful bool
+	log       *slog.Logger
 
 	queue   *queue
 	budgets *budgets
@@ -92,6 +96,7 @@ func New(config Config) *Engine {
 		wrote:      config.Wrote,
 		once:       config.Once,
 		confined:   config.Confined,
+		forgetful:  config.Forgetful,
 		log:        cmp.Or(config.Log, slog.Default()),
 		backoff:    workqueue.NewTypedItemExponentialFailureRateLimiter[Key](firstRetry, slowestRetry),
 		started:    make(chan struct{}),

@@ -15,6 +15,9 @@ func (p *pass) publishOutputs(ctx context.Context, o outcome) outcome {
 			err = p.e.source.Publish(ctx, p.object, output)
 		}
 	}
+	if ClassOf(err) == Busy {
+		return outcome{retry: true}
+	}
 	if err != nil {
 		failure := reported(UpdateFailed, "%spublishing outputs: %v", updateFailedPrefix, err)
 		failure.outputs, failure.retry, failure.final = o.outputs, true, true

@@ -63,7 +63,7 @@ func (c *Catalog) reconciled() []*kind {
 	return slices.DeleteFunc(slices.Clone(c.sorted), func(k *kind) bool { return k.ReferenceOnly })
 }
 
-// Kinds lists the kinds that are reconciled.
+// Kinds lists the kinds that are reconciled, once for each version served.
 func (c *Catalog) Kinds() []engine.Kind { return kubernetesKinds(c.reconciled()) }
 
 // Referable lists the kinds whose objects can be referred to, reconciled or not.
@@ -73,6 +73,11 @@ func kubernetesKinds(kinds []*kind) (list []engine.Kind) {
 	for _, k := range kinds {
 		if k.Group != "" {
 			list = append(list, k.kubernetes())
+		}
+		if k.Alpha {
+			alpha := k.kubernetes()
+			alpha.Version = "v1alpha1"
+			list = append(list, alpha)
 		}
 	}
 	return list

@@ -19,8 +19,8 @@ const (
 
 // What the sandbox's metadata server says about the cluster.
 const (
-	ClusterProject  = "sandbox-hub"
-	ClusterLocation = "us-central1"
+	ClusterProject  = "sandbox"
+	ClusterLocation = "local"
 	ClusterName     = "hub"
 )
 

@@ -1,0 +1,72 @@
+# Every target sets up what it needs, under the git-ignored .tools and bin.
+
+KUBERNETES_VERSION := 1.34
+LINT_VERSION       := 2.12.2
+ENVTEST_VERSION    := v0.25.3
+COMPAT             ?= ../shared/compat
+
+TOOLS      := $(CURDIR)/.tools
+LINT       := $(TOOLS)/lint/bin/golangci-lint
+MICROMAMBA := $(shell command -v micromamba)
+
+ifndef KUBEBUILDER_ASSETS
+KUBEBUILDER_ASSETS := $(TOOLS)/kubernetes/bin
+KUBERNETES         := $(KUBEBUILDER_ASSETS)/kube-apiserver
+endif
+export KUBEBUILDER_ASSETS
+
+# Google's libraries probe the metadata server unless told where it is.
+export GCE_METADATA_HOST := 127.0.0.1:1
+
+.PHONY: build demo sandbox test soak compat gcloud lint generate
+
+build:
+	go build -o bin/ ./cmd/...
+
+demo: build $(KUBERNETES)
+	go run ./examples/demo
+
+sandbox: build $(KUBERNETES)
+	bin/holdfast-sandbox up --dir .sandbox --garbage-collection
+
+test: $(KUBERNETES)
+	go test -race -timeout 20m ./...
+
+soak: $(KUBERNETES)
+	go test -race -timeout 2h -count 1 -v ./test/scenarios -run TestChaos -chaos.time 3m -chaos.rounds 5
+
+compat: build $(KUBERNETES)
+	$(COMPAT)/replay bin/holdfast --cases $(COMPAT)/cases --set core --known test/compat/known.txt
+	HOLDFAST_COMPAT=$(abspath $(COMPAT)) go test -count 1 -timeout 20m -tags compat ./test/compat
+
+gcloud: $(KUBERNETES) $(TOOLS)/gcloud/bin/gcloud
+	PATH=$(TOOLS)/gcloud/bin:$$PATH go test -count 1 -v -tags gcloud ./test/scenarios -run TestGcloud
+
+lint: $(LINT)
+	go build ./...
+	go vet -tags compat,gcloud ./...
+	$(LINT) run --build-tags compat,gcloud ./...
+	go mod tidy -diff
+	.ci/generated
+
+generate:
+	go generate ./...
+
+$(TOOLS)/kubernetes/bin/kube-apiserver:
+ifdef MICROMAMBA
+	micromamba create -q -y -p $(TOOLS)/kubernetes -c conda-forge kubernetes-server=$(KUBERNETES_VERSION) kubernetes-client=$(KUBERNETES_VERSION) etcd
+else
+	mkdir -p $(TOOLS)/kubernetes
+	assets=$$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@$(ENVTEST_VERSION) use $(KUBERNETES_VERSION) --bin-dir $(TOOLS)/envtest -p path) \
+		&& ln -sfn "$$assets" $(TOOLS)/kubernetes/bin
+endif
+
+$(LINT):
+ifdef MICROMAMBA
+	micromamba create -q -y -p $(TOOLS)/lint -c conda-forge golangci-lint=$(LINT_VERSION)
+else
+	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+endif
+
+$(TOOLS)/gcloud/bin/gcloud:
+	micromamba create -q -y -p $(TOOLS)/gcloud -c conda-forge google-cloud-sdk
