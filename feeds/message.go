@@ -39,6 +39,13 @@ type notice struct {
 	assetType string
 }
 
+// Parse returns the hint in an asset message or an audit entry, if it has one.
+// It is for messages that arrive by other means than a Receiver.
+func Parse(data []byte) (engine.Hint, bool) {
+	said, result := parse(data)
+	return said.hint, result == actionable
+}
+
 // parse reads a message of either format. Their fields do not overlap, so one
 // pass decodes it and tells which it is.
 func parse(data []byte) (notice, outcome) {

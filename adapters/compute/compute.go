@@ -1,11 +1,13 @@
 // Package compute declares the Compute Engine kinds.
 package compute
 
-import "github.com/holdfast-gcp/holdfast/adapters/driver"
+import (
+	"slices"
+
+	"github.com/holdfast-gcp/holdfast/adapters/driver"
+)
 
 // Kinds returns the declarations.
 func Kinds() []driver.Kind {
-	return driver.InGroup("compute",
-		firewall, network, subnetwork,
-	)
+	return driver.InGroup("compute", slices.Concat(networking, machines, loadBalancing)...)
 }

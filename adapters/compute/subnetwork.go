@@ -20,7 +20,7 @@ var subnetwork = driver.Kind{
 		"ipv6AccessType":           {Group: "stack"},
 
 		// The block turns flow logs on, even empty. "enable: false" turns them off.
-		"logConfig":                {Implies: driver.JSON{"enable": true}},
+		"logConfig":                {Implies: driver.JSON{"enable": true}, Switch: "enable"},
 		"logConfig.metadataFields": {Set: true},
 
 		"secondaryIpRange":                          {To: "secondaryIpRanges", KeyedBy: "rangeName", Only: "rangeName"},

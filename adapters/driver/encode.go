@@ -129,7 +129,11 @@ func (e encoder) block(n *node, at string, value any, local JSON) (any, error) {
 	}
 	out := JSON{}
 	maps.Copy(out, clone(n.Implies))
-	return out, e.members(n, at, block, out, local)
+	err := e.members(n, at, block, out, local)
+	if out[n.Switch] == false {
+		out = JSON{n.Switch: false}
+	}
+	return out, err
 }
 
 func (e encoder) list(n *node, at string, value any, local JSON) (any, error) {

@@ -54,6 +54,9 @@ type Field struct {
 	// Implies holds API fields that go with a block unless it sets them. Cleared
 	// is what an empty block stands for, where that is not simply nothing.
 	Implies, Cleared JSON
+	// Switch is the API field of a block without which, set to false, its other
+	// fields mean nothing and are not sent.
+	Switch string
 	// Excludes lists, separated by spaces, the API siblings that cannot be set with this one.
 	Excludes string
 	// Initial is sent on creation if the field is omitted.

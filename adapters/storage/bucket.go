@@ -26,7 +26,7 @@ var bucket = driver.Kind{
 		"publicAccessPrevention":   {To: "iamConfiguration.publicAccessPrevention", Default: "inherited", Same: driver.Synonyms("inherited unspecified")},
 		"uniformBucketLevelAccess": {To: "iamConfiguration.uniformBucketLevelAccess.enabled"},
 		"bucketPolicyOnly":         {To: "iamConfiguration.uniformBucketLevelAccess.enabled", Deprecated: true},
-		"autoclass":                {Only: "enabled terminalStorageClass", Cleared: driver.JSON{"enabled": false}},
+		"autoclass":                {Only: "enabled terminalStorageClass", Switch: "enabled", Cleared: driver.JSON{"enabled": false}},
 		"softDeletePolicy":         {Only: "retentionDurationSeconds", Cleared: driver.JSON{"retentionDurationSeconds": "0"}},
 		"logging.logBucket":        {Required: true},
 
@@ -59,8 +59,9 @@ var bucket = driver.Kind{
 	},
 	Outputs: "selfLink",
 	Status: driver.Fields{
-		"url":           {As: "gs://{id}"},
-		"observedState": {Only: "softDeletePolicy storageClass"},
+		"url":                            {As: "gs://{id}"},
+		"observedState":                  {Only: "storageClass"},
+		"observedState.softDeletePolicy": {Only: "effectiveTime retentionDurationSeconds"},
 	},
 	Hooks: driver.Hooks{
 		Adjust: checkProject,

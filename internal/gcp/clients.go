@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -26,6 +27,8 @@ type Config struct {
 	// Endpoint, if set, receives every call, with its path and Host header kept.
 	// Default credentials and the metadata server are then never consulted.
 	Endpoint string
+	// Dial, if set, makes the connections, for a cloud that is in memory.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// UserAgent defaults to "holdfast". Feeds know our own writes by that prefix.
 	UserAgent string
 	// Timeout bounds one call, and defaults to a minute.
@@ -107,6 +110,9 @@ func newTransport(config Config) (*transport, error) {
 		// Without pings, one dead connection would swallow every call to its host.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 	}}
+	if config.Dial != nil {
+		t.pool.DialContext = config.Dial
+	}
 	if config.Endpoint == "" {
 		return t, nil
 	}

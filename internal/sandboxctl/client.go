@@ -19,23 +19,31 @@ type Client struct {
 	endpoint string
 	outsider string
 	token    string
+	http     *http.Client
 }
 
 // New returns a client that acts as an outsider: someone other than the
 // controller, who may do anything and whom no injected error reaches.
 func New(endpoint string) *Client {
-	return &Client{endpoint: strings.TrimSuffix(endpoint, "/"), outsider: DefaultOutsider}
+	return &Client{endpoint: strings.TrimSuffix(endpoint, "/"), outsider: DefaultOutsider, http: httpClient}
+}
+
+// Through returns a client that sends its requests by another transport.
+func (c *Client) Through(transport http.RoundTripper) *Client {
+	other := *c
+	other.http = &http.Client{Transport: transport}
+	return &other
 }
 
 // As returns an outsider whose changes are audited under the given address.
 func (c *Client) As(email string) *Client {
-	return &Client{endpoint: c.endpoint, outsider: email}
+	return &Client{endpoint: c.endpoint, outsider: email, http: c.http}
 }
 
 // WithToken returns an ordinary caller, subject to faults and permissions.
 // The empty token is the default caller.
 func (c *Client) WithToken(token string) *Client {
-	return &Client{endpoint: c.endpoint, token: token}
+	return &Client{endpoint: c.endpoint, token: token, http: c.http}
 }
 
 // Error is a refused call or a failed operation.
@@ -86,7 +94,7 @@ func (c *Client) send(ctx context.Context, method, host, path string, body, resu
 	if c.token != "" {
 		req.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	resp, err := httpClient.Do(req)
+	resp, err := c.http.Do(req)
 	if err != nil {
 		return err
 	}
