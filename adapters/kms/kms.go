@@ -4,4 +4,4 @@ package kms
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("kms") }
+func Kinds() []driver.Kind { return driver.InGroup("kms", cryptoKey, keyRing) }
