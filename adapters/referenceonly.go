@@ -49,7 +49,51 @@ var referenceOnly = markReferenceOnly([]driver.Kind{
 		Fields: driver.Fields{"projectRef": driver.ProjectRef},
 	},
 
+	// What load balancers are built on.
+	{Name: "ComputeHTTPHealthCheck", Group: "compute", API: "compute/v1", Path: "projects/{project}/global/httpHealthChecks/{id}"},
+	{Name: "ComputeTargetGRPCProxy", Group: "compute", API: "compute/v1", Path: "projects/{project}/global/targetGrpcProxies/{id}"},
+	{Name: "ComputeTargetSSLProxy", Group: "compute", API: "compute/v1", Path: "projects/{project}/global/targetSslProxies/{id}"},
+	{Name: "ComputeTargetVPNGateway", Group: "compute", API: "compute/v1", Path: "projects/{project}/regions/{spec.region}/targetVpnGateways/{id}"},
+	{Name: "ComputeInterconnectAttachment", Group: "compute", API: "compute/v1", Path: "projects/{project}/regions/{spec.region}/interconnectAttachments/{id}"},
+	{Name: "ComputeNetworkEndpointGroup", Group: "compute", Forms: []driver.Form{
+		{API: "compute/v1", Path: "projects/{project}/zones/{spec.location}/networkEndpointGroups/{id}"},
+		{API: "compute/v1", Path: "projects/{project}/regions/{spec.location}/networkEndpointGroups/{id}"},
+		{API: "compute/v1", Path: "projects/{project}/global/networkEndpointGroups/{id}"},
+	}},
+	{
+		Name: "CertificateManagerCertificate", Group: "certificatemanager",
+		API: "certificatemanager/v1", Path: "projects/{project}/locations/{spec.location}/certificates/{id}",
+		Fields: driver.Fields{"projectRef": driver.ProjectRef},
+	},
+	{
+		Name: "CertificateManagerCertificateMap", Group: "certificatemanager",
+		API: "certificatemanager/v1", Path: "projects/{project}/locations/global/certificateMaps/{id}",
+		Fields: driver.Fields{"projectRef": driver.ProjectRef},
+	},
+	{
+		Name: "NetworkSecurityClientTLSPolicy", Group: "networksecurity",
+		API: "networksecurity/v1", Path: "projects/{project}/locations/{spec.location}/clientTlsPolicies/{id}",
+		Fields: driver.Fields{"projectRef": driver.ProjectRef},
+	},
+	{
+		Name: "NetworkSecurityServerTLSPolicy", Group: "networksecurity",
+		API: "networksecurity/v1", Path: "projects/{project}/locations/{spec.location}/serverTlsPolicies/{id}",
+		Fields: driver.Fields{"projectRef": driver.ProjectRef},
+	},
+	{
+		Name: "RecaptchaEnterpriseKey", Group: "recaptchaenterprise",
+		API: "recaptchaenterprise/v1", Path: "projects/{project}/keys/{id}",
+		Fields: driver.Fields{"projectRef": driver.ProjectRef},
+	},
+	{
+		Name: "CloudFunctionsFunction", Group: "cloudfunctions",
+		API: "cloudfunctions/v1", Path: "projects/{project}/locations/{spec.region}/functions/{id}",
+		Fields: driver.Fields{"projectRef": driver.ProjectRef},
+	},
+	{Name: "IAPIdentityAwareProxyClient", Group: "iap", API: "iap/v1", Path: "identityAwareProxyClients/{id}"}, // only its id is used
+
 	// Only their status is used.
+	{Name: "MemorystoreInstance", Group: "memorystore"},
 	{Name: "BigQueryConnectionConnection", Group: "bigqueryconnection"},
 	{Name: "LoggingLogSink", Group: "logging"},
 	{Name: "ServiceIdentity", Group: "serviceusage"},

@@ -141,6 +141,10 @@ func fillRoute(route, name string) (string, error) {
 	for i, part := range parts {
 		_, verb, isVariable := strings.Cut(part, "}")
 		if !isVariable {
+			// Some of compute's verbs leave "global" out of their routes.
+			if i >= prefix && len(segments) > 2 && segments[0] == "global" && segments[1] == part {
+				segments = segments[1:]
+			}
 			// A name may start with an id, as a bucket's does, which is no literal
 			// however it is spelt.
 			if i >= prefix && len(segments) > 1 && segments[0] == part {

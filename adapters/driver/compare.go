@@ -129,6 +129,8 @@ func (c *comparer) sameScalar(s site, want, live string) bool {
 	switch {
 	case want == live || s.Same != nil && s.Same(want, live):
 		return true
+	case s.OneOf:
+		return c.sameChoice(s, want, live)
 	case s.Ref != "":
 		same, err := s.r.sameReferent(c.ctx, s.node, want, live)
 		if err != nil {

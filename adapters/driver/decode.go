@@ -47,6 +47,8 @@ func (d decoder) value(n *node, live any) any {
 		live = n.Convert.Decode(live)
 	}
 	switch {
+	case n.OneOf && n.item == nil:
+		return d.choice(n, live)
 	case n.kind == Object && n.item == nil && !n.isReference():
 		return d.block(n, live)
 	case live == nil:

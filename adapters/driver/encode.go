@@ -124,6 +124,8 @@ func (e encoder) block(n *node, at string, value any, local JSON) (any, error) {
 		return e.r.reference(e.ctx, n, at, block)
 	case n.Secret:
 		return e.r.secret(e.ctx, n, at, block)
+	case n.OneOf:
+		return e.choice(n, at, block, local)
 	case len(block) == 0 && n.Cleared != nil:
 		return clone(n.Cleared), nil
 	}

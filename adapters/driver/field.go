@@ -46,6 +46,9 @@ type Field struct {
 	// Secret fields take a value or a Secret's key, and are never shown or stored.
 	Secret bool
 
+	// OneOf blocks take one of the fields declared beneath, whose value is the
+	// API's whole value. On a list it applies to the items.
+	OneOf bool
 	// Values maps the manifest's words to the API's values, nil for unset.
 	Values map[string]any
 	// Convert maps what nothing else can. If Type is set too, the manifest's

@@ -175,6 +175,9 @@ func (c *compiler) members(n *node) {
 		if c.status && name == "observedState" {
 			field.To = cmp.Or(field.To, ".")
 		}
+		if n.OneOf {
+			field.To = "."
+		}
 		child := c.member(n, n.api, name, field, path)
 		n.children = append(n.children, child)
 		taken = append(append(taken, name), child.occupies()...)
@@ -312,7 +315,7 @@ func (c *compiler) membersWithout(n *node) {
 func (c *compiler) element(list *node, api *apis.Field, kind Type) *node {
 	item := &node{path: list.path, api: api, inList: true, to: []string{"[]"}, Field: Field{
 		Type: kind, Only: list.Only, Omit: list.Omit, Ref: list.Ref, As: list.As, Pick: list.Pick, Keywords: list.Keywords,
-		Values: list.Values, Same: list.Same, Implies: list.Implies, Secret: list.Secret,
+		Values: list.Values, Same: list.Same, Implies: list.Implies, Secret: list.Secret, OneOf: list.OneOf,
 	}}
 	item.inherit(list)
 	c.fill(item)
@@ -325,7 +328,7 @@ func typeFor(n *node, api *apis.Field, hasMembers bool) Type {
 		return List
 	case api != nil && api.Type == apis.Map && api.Items.Type != apis.Any:
 		return StringMap
-	case n.Ref != "" || n.Secret || api == nil && hasMembers:
+	case n.Ref != "" || n.Secret || n.OneOf || api == nil && hasMembers:
 		return Object
 	case api == nil || n.Values != nil:
 		return String

@@ -74,10 +74,13 @@ func sortedPaths(m map[engine.Path]string) (paths []engine.Path) {
 
 // canUpdate reports whether there is a call behind a verb.
 func (r *Resource) canUpdate(verb string) bool {
-	if verb != "" || r.kind.Verbs[""] != nil || r.kind.Batch != nil {
+	if r.kind.Verbs[verb] != nil || r.kind.Batch != nil {
 		return true
 	}
 	_, method := r.firstMethod("patch", "update")
+	if verb != "" {
+		_, method = r.firstMethod(verb) // one form of a kind may lack it
+	}
 	return method != nil
 }
 

@@ -52,7 +52,7 @@ func (s *shape) place(top *shape, n *node) {
 
 func (s *shape) placeBeneath(top *shape, n *node) {
 	switch {
-	case n.Convert != nil && n.Type != "" || n.isReference() && n.item == nil:
+	case n.Convert != nil && n.Type != "" || (n.isReference() || n.OneOf) && n.item == nil:
 	case n.item == nil:
 		for _, child := range n.children {
 			s.place(top, child)
