@@ -79,6 +79,9 @@ type Output struct {
 	Secret bool
 	Name   string
 	Data   map[string]string
+	// Retrievable data can be read from the cloud again, so a Source with nowhere
+	// to keep it may drop it.
+	Retrievable bool
 }
 
 // Tenant is what a namespace, its ConfigConnectorContext and the cluster's

@@ -142,7 +142,7 @@ func (s *Source) Announce(obj *engine.Object, event engine.Event) {
 // Publish has nowhere to put an output. A ConfigMap only repeats the status,
 // but a Secret may be the one copy of a key, so its loss is an error.
 func (s *Source) Publish(_ context.Context, obj *engine.Object, output engine.Output) error {
-	if output.Secret {
+	if output.Secret && !output.Retrievable {
 		return engine.Errorf(engine.Invalid,
 			"the Secret %s/%s cannot be kept without a cluster: manage this object with holdfast run", obj.Namespace, output.Name)
 	}
