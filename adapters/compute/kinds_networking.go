@@ -2,4 +2,11 @@ package compute
 
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
-var networking = []driver.Kind{firewall, network, subnetwork}
+var networking = []driver.Kind{
+	address, firewall, network, subnetwork,
+
+	{
+		Name: "ComputePublicDelegatedPrefix", ReferenceOnly: true,
+		API: "compute/v1", Path: "projects/{project}/regions/{spec.region}/publicDelegatedPrefixes/{id}",
+	},
+}

@@ -4,4 +4,4 @@ package servicenetworking
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("servicenetworking") }
+func Kinds() []driver.Kind { return driver.InGroup("servicenetworking", connection) }

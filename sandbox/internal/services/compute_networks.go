@@ -14,6 +14,7 @@ func init() {
 		API: "compute/v1", Name: "networks",
 		Asset: "compute.googleapis.com/Network", AssetLacks: []string{"routingConfig.bgpBestPathSelectionMode"},
 		Immutable: []string{"autoCreateSubnetworks", "description", "IPv4Range", "networkProfile"},
+		Output:    []string{"peerings"},
 		Defaults: sim.Object{
 			"networkFirewallPolicyEnforcementOrder":  "AFTER_CLASSIC_FIREWALL",
 			"routingConfig.routingMode":              "REGIONAL",
@@ -24,8 +25,11 @@ func init() {
 		Saved: func(c *sim.Call, old, network *sim.Resource) {
 			if old == nil {
 				furnishNetwork(c, network)
+			} else {
+				tellPeers(c, old, network)
 			}
 		},
+		Deleted: func(c *sim.Call, network *sim.Resource) { tellPeers(c, network, nil) },
 		Render: func(c *sim.Call, network *sim.Resource, view sim.Object) {
 			var links []string
 			for _, subnetwork := range subnetworksOf(c, network) {
