@@ -123,6 +123,8 @@ type Terms struct {
 	Release []Part
 	// Fresh is set while a resource that holdfast created awaits its follow-up.
 	Fresh bool
+	// Note is the last Plan.Note that was put on the object.
+	Note string
 }
 
 // Action is the kind of write that comes next.
@@ -144,6 +146,9 @@ type Plan struct {
 	// Next lists the changes that the next write carries. The others follow in
 	// later writes, each planned from a fresh read.
 	Next []Path
+	// Note is what a series of writes must remember even if the ledger is lost. It
+	// replaces the object's note before the next write, or at rest.
+	Note string
 
 	// Outputs are status fields; a nil value removes one.
 	Outputs JSON

@@ -34,6 +34,7 @@ const (
 	creatingAnnotation  = "holdfast.dev/creating"
 	partsAnnotation     = "holdfast.dev/grants"
 	writeOnlyAnnotation = "holdfast.dev/write-only"
+	underwayAnnotation  = "holdfast.dev/underway"
 )
 
 type mode string

@@ -33,7 +33,7 @@ func (p *pass) plan(ctx context.Context, terms Terms) (Plan, error) {
 
 // terms are those of the object as it stands, with nothing held back for now.
 func (p *pass) terms() (terms Terms, undecided bool, err error) {
-	terms = Terms{Leave: p.settings.ignore, Fresh: p.creating() && p.claim.FollowsUp}
+	terms = Terms{Leave: p.settings.ignore, Fresh: p.creating() && p.claim.FollowsUp, Note: p.object.Annotations[underwayAnnotation]}
 	if p.goal != Observe {
 		terms.Release, undecided = p.releasable()
 		terms.Applied, err = p.appliedWriteOnly()
@@ -101,6 +101,7 @@ func (p *pass) decideEnforcement(ctx context.Context) {
 	p.noteDrift(drift)
 
 	if plan.Action == None {
+		whole.Note = plan.Note
 		p.rest(ctx, whole, drift)
 		return
 	}
@@ -130,17 +131,19 @@ func (p *pass) refusal(plan Plan) error {
 	return nil
 }
 
-// intentFor returns the annotation that must precede the plan's write, if any.
+// intentFor returns the annotations that must precede the plan's write.
 func (p *pass) intentFor(plan Plan) map[string]string {
-	if plan.Action != Create || p.claim.Name != "" && (!p.claim.FollowsUp || p.creating()) {
-		return nil
+	intent := map[string]string{underwayAnnotation: plan.Note}
+	if plan.Action == Create && (p.claim.Name == "" || p.claim.FollowsUp && !p.creating()) {
+		intent[creatingAnnotation] = writeNote(createIntent{At: time.Now().UTC(), Existing: p.lookalikes})
 	}
-	return map[string]string{creatingAnnotation: writeNote(createIntent{At: time.Now().UTC(), Existing: p.lookalikes})}
+	return intent
 }
 
 // rest ends a pass that has nothing more to write.
 func (p *pass) rest(ctx context.Context, whole Plan, left *Drift) {
 	records := maps.Clone(p.claim.Records)
+	put(&records, underwayAnnotation, whole.Note)
 	if len(p.claim.WriteOnly) > 0 && p.live != nil {
 		versions := maps.Clone(p.claim.WriteOnly)
 		put(&records, writeOnlyAnnotation, writeNote(versions))
