@@ -24,7 +24,7 @@ build:
 	go build -o bin/ ./cmd/...
 
 demo: build $(KUBERNETES)
-	go run ./examples/demo
+	go run ./examples/demo $(if $(KEEP),-keep)
 
 sandbox: build $(KUBERNETES)
 	bin/holdfast-sandbox up --dir .sandbox --garbage-collection
