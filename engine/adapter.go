@@ -150,6 +150,8 @@ type Plan struct {
 	// replaces the object's note before the next write, or at rest.
 	Note string
 
+	// Revision is the live state's etag, if it has one.
+	Revision string
 	// Outputs are status fields; a nil value removes one.
 	Outputs JSON
 	// Secrets are outputs that do not belong in status.

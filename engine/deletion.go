@@ -116,10 +116,15 @@ func (p *pass) decideDeletion(ctx context.Context) {
 	}
 
 	plan, err := p.plan(ctx, terms)
-	switch w := p.record.Write; {
+	// A create may be about to show: our last, or one that died with the last process.
+	lastCreate := p.e.startedAt
+	if w := p.record.Write; w != nil && w.Action == Create {
+		lastCreate = w.At
+	}
+	switch {
 	case !p.ok(err):
-	case plan.Action == None && p.live == nil && w != nil && w.Action == Create && time.Since(w.At) < p.claim.Settle && (p.suspicion == nil || !p.suspicion.deleted):
-		p.awaitSettling(w)
+	case p.live == nil && !p.claim.Shared && !p.wrote && time.Since(lastCreate) < p.claim.Settle:
+		p.awaitSettling(lastCreate)
 	case plan.Action == None:
 		p.release(ctx)
 	case p.ok(p.refusal(plan)) && p.ok(p.pin(ctx, nil)) && p.toldToDestroy(ctx):

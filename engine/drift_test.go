@@ -270,3 +270,35 @@ func TestAPauseMakesNoCallAndResumingActsAtOnce(t *testing.T) {
 		assert.False(t, b.Exists(topics+"doomed"))
 	})
 }
+
+func TestAWriteThatDiedWithTheProcessIsSentAgain(t *testing.T) {
+	run(t, func(t *testing.T, b bed) {
+		b.Converge(networkAndFirewall("sourceTags: [a]"))
+		b.SetFaults(sandboxctl.Faults{OperationTime: time.Minute})
+		key := b.Apply(networkAndFirewall("sourceTags: [b]"))[1]
+		b.Wait(time.Second)
+		b.Stop()
+		b.Wait(time.Minute)
+		b.SetFaults(sandboxctl.Faults{})
+		b.Hear()
+		b.Do("PATCH "+firewalls+"web", `{"sourceTags": ["a"]}`) // undone before we could see it done
+		b.Restart()
+		b.RequireReady(key)
+		assert.Equal(t, "[b]", b.live(firewalls+"web", "sourceTags"))
+	})
+}
+
+func TestAGrantRevokedAtOnceIsNotOneThatDoesNotStick(t *testing.T) {
+	run(t, func(t *testing.T, b bed) {
+		b.Hear()
+		b.SetFaults(sandboxctl.Faults{Latency: time.Second})
+		key := b.Apply(member("ada", "roles/viewer", "user:ada@example.com"))[0]
+		for !b.granted("roles/viewer", "user:ada@example.com") {
+			b.Wait(100 * time.Millisecond)
+		}
+		require.NoError(t, b.Cloud.RemoveMember(t.Context(), project, "roles/viewer", "user:ada@example.com"))
+		b.Settle()
+		b.RequireReady(key)
+		assert.Len(t, b.Calls().Writes(), 2)
+	})
+}

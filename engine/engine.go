@@ -56,10 +56,11 @@ type Engine struct {
 	forgetful bool
 	log       *slog.Logger
 
-	queue   *queue
-	budgets *budgets
-	backoff workqueue.TypedRateLimiter[Key]
-	started chan struct{}
+	queue     *queue
+	budgets   *budgets
+	backoff   workqueue.TypedRateLimiter[Key]
+	started   chan struct{}
+	startedAt time.Time
 	// running ends when Run is told to stop. Passes outlive it by shutdownGrace.
 	running context.Context
 	stop    context.CancelFunc
@@ -123,7 +124,7 @@ func New(config Config) *Engine {
 func (e *Engine) Run(ctx context.Context) error {
 	e.running, e.stop = context.WithCancel(ctx)
 	defer e.stop()
-	e.queue = newQueue()
+	e.queue, e.startedAt = newQueue(), time.Now()
 	context.AfterFunc(e.running, e.queue.close)
 
 	if err := e.loadLedger(); err != nil {

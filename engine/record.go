@@ -43,11 +43,19 @@ type record struct {
 type write struct {
 	Action Action `json:"action"`
 	// At is when it began, and once it has ended, when it did.
-	At   time.Time `json:"at"`
-	Hash Digest    `json:"hash,omitempty"`
-	// Before holds a digest of what each field that it carried was before.
-	Before    map[Path]Digest `json:"before,omitempty"`
+	At        time.Time       `json:"at"`
+	Hash      Digest          `json:"hash,omitempty"`
 	WriteOnly map[Path]string `json:"writeOnly,omitempty"`
+
+	// What follows tells a value that does not stick from one that was undone.
+	// That takes an unbroken watch, so none of it outlives the process.
+
+	// before holds a digest of what each field that it carried was before.
+	before map[Path]Digest
+	// prior and answered are the revisions before the write and in its answer.
+	prior, answered string
+	// lagged is set once a read has missed it while it was settling.
+	lagged bool
 
 	Operation Operation `json:"operation,omitempty"`
 	Parent    Name      `json:"parent,omitempty"`

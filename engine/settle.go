@@ -11,14 +11,14 @@ import (
 // that nothing is ever sent in a loop.
 func (p *pass) reviewLastWrite(plan Plan) {
 	p.keepStuck(plan)
-	w := p.record.Write
-	if w == nil {
+	if p.record.Write == nil {
 		return
 	}
+	w := *p.record.Write
 	settling := time.Since(w.At) < p.claim.Settle
 	if plan.Action == Create {
 		if settling && w.Action == Create && (p.suspicion == nil || !p.suspicion.deleted) {
-			p.awaitSettling(w)
+			p.awaitSettling(w.At)
 			return
 		}
 		p.record.Write = nil
@@ -26,17 +26,18 @@ func (p *pass) reviewLastWrite(plan Plan) {
 	}
 
 	for _, change := range plan.Changes {
-		before, sent := w.Before[change.Path]
+		before, sent := w.before[change.Path]
 		switch {
 		case !sent || w.Hash != p.claim.Hash:
 		case p.origin == fromWrite:
 			p.markStuck(change)
-		case before != DigestOf(change.Live) || p.suspicion != nil && p.suspicion.actor != "" && p.suspicion.changed.After(w.At):
+		case before != DigestOf(change.Live) || p.overwritten(w, plan):
 			// It has moved since, so it is not the write that failed.
 		case settling:
-			p.awaitSettling(w)
+			w.lagged, p.record.Write = true, &w
+			p.awaitSettling(w.At)
 			return
-		case !p.record.Seen || !p.unedited(change.Path):
+		case w.lagged && (!p.record.Seen || !p.unedited(change.Path)):
 			// A value that once held and is gone again has been undone by
 			// another writer. Any other does not stick.
 			p.markStuck(change)
@@ -50,13 +51,20 @@ func (p *pass) reviewLastWrite(plan Plan) {
 		// Its answer is trusted. Only the time is kept, for a 404 that may follow.
 		p.record.Write = &write{Action: Create, At: w.At}
 	default:
+		w.answered, p.record.Write = plan.Revision, &w
 		p.origin = unread // Ready waits for a read to agree with the answer
 	}
 }
 
-func (p *pass) awaitSettling(w *write) {
+// overwritten reports evidence that somebody else has written since.
+func (p *pass) overwritten(w write, plan Plan) bool {
+	revised := w.answered != "" && plan.Revision != w.answered && plan.Revision != w.prior
+	return revised || p.suspicion != nil && p.suspicion.actor != "" && p.suspicion.changed.After(w.At)
+}
+
+func (p *pass) awaitSettling(since time.Time) {
 	o := p.waiting("Waiting for the change to show")
-	o.after = min(max(time.Since(w.At)/2, minReadGap), time.Until(w.At.Add(p.claim.Settle))+time.Millisecond)
+	o.after = min(max(time.Since(since)/2, minReadGap), time.Until(since.Add(p.claim.Settle))+time.Millisecond)
 	p.end(o)
 }
 

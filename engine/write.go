@@ -12,7 +12,7 @@ import (
 // beginWrite records the due step before the cloud hears of it.
 func (p *pass) beginWrite(merged bool) Step {
 	step := *p.step
-	w := &write{Action: step.Plan.Action, At: time.Now(), Hash: p.claim.Hash, Parent: p.parent(), Merged: merged}
+	w := &write{Action: step.Plan.Action, At: time.Now(), Hash: p.claim.Hash, Parent: p.parent(), Merged: merged, prior: step.Plan.Revision}
 	for _, change := range step.Plan.Changes {
 		if !slices.Contains(step.Plan.Next, change.Path) {
 			continue
@@ -20,7 +20,7 @@ func (p *pass) beginWrite(merged bool) Step {
 		if version, writeOnly := p.claim.WriteOnly[change.Path]; writeOnly {
 			put(&w.WriteOnly, change.Path, version)
 		} else {
-			put(&w.Before, change.Path, DigestOf(change.Live))
+			put(&w.before, change.Path, DigestOf(change.Live))
 		}
 	}
 	if p.record.Attempt == "" {
@@ -65,7 +65,7 @@ func (p *pass) writeAccepted(receipt Receipt) {
 	p.countRepeats(p.step.Plan)
 	p.record.Write, p.record.Attempt = &w, ""
 	p.step, p.origin, p.wrote = nil, unread, true
-	p.e.log.Info(string(w.Action), "object", p.object.Key, "resource", p.claim.Name, "fields", slices.Sorted(maps.Keys(w.Before)))
+	p.e.log.Info(string(w.Action), "object", p.object.Key, "resource", p.claim.Name, "fields", slices.Sorted(maps.Keys(w.before)))
 	if p.e.wrote != nil && w.Action != FollowUp {
 		p.e.wrote(p.object.Key)
 	}

@@ -11,10 +11,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/go-logr/logr"
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // Kubernetes is a real kube-apiserver and etcd, with RBAC and no nodes.
@@ -31,6 +33,7 @@ type Kubernetes struct {
 // StartKubernetes starts a control plane from the programs in
 // KUBEBUILDER_ASSETS, installs config.CRDs and writes config.Dir/kubeconfig.
 func StartKubernetes(config Config) (_ *Kubernetes, err error) {
+	ctrllog.SetLogger(logr.Discard()) // or envtest complains, with a stack trace, that it has none
 	assets := os.Getenv("KUBEBUILDER_ASSETS")
 	for _, program := range []string{"kube-apiserver", "etcd"} {
 		if _, err := os.Stat(filepath.Join(assets, program)); err != nil || assets == "" {

@@ -120,7 +120,7 @@ func (r *Resource) plan(ctx context.Context) (plan engine.Plan, err error) {
 	}
 
 	if exists && r.Goal != engine.Remove {
-		plan.Outputs = r.outputs()
+		plan.Outputs, plan.Revision = r.outputs(), Text(r.Live, "etag")
 		if plan.Aliases, err = r.aliases(ctx, plan.Outputs); err != nil {
 			return plan, err
 		}

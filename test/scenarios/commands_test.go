@@ -37,7 +37,7 @@ func TestWhatKeepsTheControllerFromStartingIsExplained(t *testing.T) {
 	refused("kubeconfig", "KUBECONFIG", "KUBECONFIG="+kubeconfig)
 
 	refused("GOOGLE_APPLICATION_CREDENTIALS", "HOLDFAST_GCP_ENDPOINT", "GOOGLE_APPLICATION_CREDENTIALS="+filepath.Join(t.TempDir(), "missing.json"))
-	refused("projects/P/subscriptions/S", "HOLDFAST_SUBSCRIPTION", "HOLDFAST_SUBSCRIPTION=holdfast")
+	refused("projects/PROJECT/subscriptions/NAME", "HOLDFAST_SUBSCRIPTION", "HOLDFAST_SUBSCRIPTION=holdfast")
 
 	w.start()
 	refused("another process", "nothing")

@@ -25,7 +25,7 @@ var shop = []string{
 	`{kind: ComputeSubnetwork, metadata: {name: nodes}, spec: {networkRef: {name: shop}, region: us-east1, ipCidrRange: 10.0.0.0/24}}`,
 	`{kind: ComputeNetwork, metadata: {name: shop}, spec: {autoCreateSubnetworks: false}}`,
 	`{kind: IAMServiceAccount, metadata: {name: worker}, spec: {displayName: Worker}}`,
-	`{kind: StorageBucket, metadata: {name: receipts, annotations: {cnrm.cloud.google.com/deletion-policy: abandon}}, spec: {location: EU}}`,
+	`{kind: StorageBucket, metadata: {name: receipts-$P, annotations: {cnrm.cloud.google.com/deletion-policy: abandon}}, spec: {location: EU}}`,
 }
 
 func TestLifecycle(t *testing.T) {
@@ -75,7 +75,7 @@ func TestLifecycle(t *testing.T) {
 	assert.Equal(t, absent, w.live(networks+"shop", "name"))
 	assert.Equal(t, absent, w.live(topics+"orders", "name"))
 	assert.False(t, w.granted(project, "roles/viewer", "user:ada@example.com"))
-	assert.Equal(t, "EU", w.live("storage.googleapis.com/storage/v1/b/receipts", "location"), "it was abandoned")
+	assert.Equal(t, "EU", w.live("storage.googleapis.com/storage/v1/b/receipts-$P", "location"), "it was abandoned")
 	assert.NotContains(t, w.events(), "Failed")
 }
 
