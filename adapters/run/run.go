@@ -1,7 +1,7 @@
-// Package run declares the kinds of run.cnrm.cloud.google.com.
+// Package run declares the Cloud Run kinds.
 package run
 
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("run") }
+func Kinds() []driver.Kind { return append(driver.InGroup("run", service, job), referenceOnly...) }

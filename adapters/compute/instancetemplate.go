@@ -1,0 +1,98 @@
+package compute
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/holdfast-gcp/holdfast/adapters/driver"
+)
+
+var instanceTemplate = driver.Kind{
+	Name:  "ComputeInstanceTemplate",
+	API:   "compute/v1 instanceTemplates",
+	Path:  "projects/{project}/global/instanceTemplates/{id}",
+	Asset: "compute.googleapis.com/InstanceTemplate",
+	Fields: machineFields(inTemplateProperties(machineFields(machineProperties, driver.Fields{
+		"instanceDescription": {To: "description"},
+		"machineType":         {Required: true, Same: sameMachinePart},
+		"resourcePolicies":    {Ref: "ComputeResourcePolicy", As: "{id}", Set: true, Same: sameMachinePart},
+
+		"networkInterface.networkAttachment": {Same: driver.SameLink},
+		"scheduling.localSsdRecoveryTimeout": {Type: driver.List},
+
+		"disk":                   {To: "disks", Required: true, Only: "boot"},
+		"disk.autoDelete":        {Computed: true},
+		"disk.boot":              {Computed: true},
+		"disk.deviceName":        {Computed: true},
+		"disk.interface":         {Computed: true},
+		"disk.mode":              {Computed: true},
+		"disk.type":              {Computed: true},
+		"disk.sourceDiskRef":     {To: "source", Ref: "ComputeDisk", As: "{id}", Same: sameMachinePart},
+		"disk.diskName":          {To: "initializeParams.diskName"},
+		"disk.diskSizeGb":        {To: "initializeParams.diskSizeGb", Computed: true},
+		"disk.diskType":          {To: "initializeParams.diskType", Computed: true, Same: sameMachinePart},
+		"disk.labels":            {To: "initializeParams.labels"},
+		"disk.provisionedIops":   {To: "initializeParams.provisionedIops", Computed: true},
+		"disk.resourcePolicies":  {To: "initializeParams.resourcePolicies", Ref: "ComputeResourcePolicy", As: "{id}", Same: sameMachinePart},
+		"disk.sourceImageRef":    sourceImageRef("initializeParams.sourceImage"),
+		"disk.sourceSnapshotRef": {To: "initializeParams.sourceSnapshot", Ref: "ComputeSnapshot"},
+
+		"disk.diskEncryptionKey":                                   {Only: "kmsKeyRef"},
+		"disk.diskEncryptionKey.kmsKeyRef":                         machineKeyRef("kmsKeyName"),
+		"disk.sourceImageEncryptionKey":                            {To: "initializeParams.sourceImageEncryptionKey", Only: "kmsKeySelfLinkRef", CreateOnly: true},
+		"disk.sourceImageEncryptionKey.kmsKeySelfLinkRef":          machineKeyRef("kmsKeyName"),
+		"disk.sourceImageEncryptionKey.kmsKeyServiceAccountRef":    machineKeyAccountRef,
+		"disk.sourceSnapshotEncryptionKey":                         {To: "initializeParams.sourceSnapshotEncryptionKey", Only: "kmsKeySelfLinkRef", CreateOnly: true},
+		"disk.sourceSnapshotEncryptionKey.kmsKeySelfLinkRef":       machineKeyRef("kmsKeyName"),
+		"disk.sourceSnapshotEncryptionKey.kmsKeyServiceAccountRef": machineKeyAccountRef,
+	})), driver.Fields{
+		"description":   {Immutable: true},
+		"region":        {Local: true, Immutable: true}, // where a subnetwork given by its name is
+		"namePrefix":    {Inert: "the name is always resourceID, or the object's"},
+		"enableDisplay": {Type: driver.Boolean, Unsupported: machineBetaOnly},
+	}),
+	Outputs: "selfLink",
+	Status: driver.Fields{
+		"metadataFingerprint": {To: "properties.metadata.fingerprint"},
+		"tagsFingerprint":     {To: "properties.tags.fingerprint"},
+		"selfLinkUnique":      {As: "{live.selfLink}?uniqueId={live.id}"},
+	},
+	Hooks: driver.Hooks{
+		Prepare: prepareInstanceTemplate,
+		Adjust:  keepMachineMetadata("properties.metadata.items"),
+		Create:  createInstanceTemplate,
+	},
+}
+
+// inTemplateProperties moves an instance's fields to where a template has them, and nothing changes.
+func inTemplateProperties(fields driver.Fields) driver.Fields {
+	for path, field := range fields {
+		if path == driver.Labels || !strings.Contains(path, ".") {
+			field.To, field.UpdatedBy, field.Immutable = "properties."+cmp.Or(field.To, path), "", true
+			if field.Local {
+				field.To = ""
+			}
+			fields[path] = field
+		}
+	}
+	return fields
+}
+
+func prepareInstanceTemplate(_ context.Context, r *driver.Resource) error {
+	return prepareMachine(r, r.Want["properties"].(driver.JSON))
+}
+
+// createInstanceTemplate gives the disks Config Connector's defaults, which are not the API's.
+func createInstanceTemplate(ctx context.Context, r *driver.Resource) (driver.Result, error) {
+	call := r.CreateCall()
+	nameDefaultMachineAccount(call.Body["properties"].(driver.JSON))
+	for i, disk := range driver.Items(call.Body, "properties.disks") {
+		machineDefault(disk, "boot", i == 0)
+		machineDefault(disk, "autoDelete", true)
+		if err := resolveSourceImage(ctx, r, disk, "initializeParams.sourceImage"); err != nil {
+			return driver.Result{}, err
+		}
+	}
+	return r.Call(ctx, call)
+}
