@@ -46,6 +46,8 @@ type Collection struct {
 	// KeepZero are the fields whose zero a proto API returns.
 	KeepZero []string
 	Refs     []Ref
+	// Holds names what else in the same service r keeps from deletion.
+	Holds func(r *Resource) []string
 
 	// MaskOptional makes a patch without a mask replace all, and not fail.
 	MaskOptional bool
@@ -102,6 +104,8 @@ type Ref struct {
 	Prefix string
 	// Weak lets the target be deleted.
 	Weak bool
+	// Except matches the values that are kept as they are, and not checked.
+	Except *regexp.Regexp
 }
 
 // Handler answers one method. Its request has passed the tables' checks.

@@ -37,7 +37,7 @@ func (c *Call) targetsWhere(r *Resource, keep func(Ref) bool) []key {
 			}
 		} else if head, rest, _ := strings.Cut(path, "."); head != "" && v != nil {
 			collect(ref, asObject(v)[head], rest)
-		} else if value := text(v); value != "" {
+		} else if value := text(v); ref.covers(value) {
 			targets = append(targets, c.targetOf(r, ref, value))
 		}
 	}
@@ -46,7 +46,16 @@ func (c *Call) targetsWhere(r *Resource, keep func(Ref) bool) []key {
 			collect(ref, r.Data, ref.Field)
 		}
 	}
+	if r.Collection.Holds != nil {
+		for _, name := range r.Collection.Holds(r) {
+			targets = append(targets, key{r.Collection.service, name})
+		}
+	}
 	return targets
+}
+
+func (ref Ref) covers(value string) bool {
+	return value != "" && (ref.Except == nil || !ref.Except.MatchString(value))
 }
 
 // resolveRefs checks the references that next adds, and spells them as the API does.
@@ -55,7 +64,7 @@ func (c *Call) resolveRefs(old, next *Resource) error {
 	for _, ref := range next.Collection.Refs {
 		next.Data.Rewrite(ref.Field, func(v any) any {
 			value := text(v)
-			if value == "" {
+			if !ref.covers(value) {
 				return v
 			}
 			target := c.targetOf(next, ref, value)
