@@ -75,7 +75,7 @@ func (r *Resource) claim() engine.Claim {
 	if r.isUnnamed() {
 		// One create at a time, so that no object takes another's for its own.
 		claim.Parent, claim.Collection = cmp.Or(claim.Parent, r.name.sibling("")), ""
-	} else if claim.ServerNamed {
+	} else if claim.ServerNamed && !k.NoResourceID {
 		claim.ResourceID = r.name.vars["id"]
 	}
 	if unmanaged := r.pathsIn(unmanagedAnnotation); unmanaged != nil {

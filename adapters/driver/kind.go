@@ -72,6 +72,9 @@ type Kind struct {
 	// Directives are the kind's boolean annotations, without the
 	// "cnrm.cloud.google.com/" prefix, and their defaults.
 	Directives map[string]bool
+	// Ignorable are the paths inside embedded documents that an annotation may
+	// leave to others. A hook has to honour them: see [Resource.Ignores].
+	Ignorable []engine.Path
 	// NoResourceID is for kinds whose spec has no resourceID.
 	NoResourceID bool
 

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -107,12 +108,17 @@ func (r *Resource) checkAnnotations() error {
 	}
 	for _, annotation := range []string{"holdfast.dev/ignore-fields", unmanagedAnnotation} {
 		for _, path := range r.pathsIn(annotation) {
-			if r.model.byPath[path] == nil && path != Labels {
+			if r.model.byPath[path] == nil && path != Labels && !slices.Contains(r.kind.Ignorable, path) {
 				return invalid("annotation "+annotation, "%s has no field %s", r.kind.Name, path)
 			}
 		}
 	}
 	return nil
+}
+
+// Ignores reports whether an update must leave a field as it is.
+func (r *Resource) Ignores(path engine.Path) bool {
+	return slices.ContainsFunc(r.leave, func(left engine.Path) bool { return left.Covers(path) })
 }
 
 // unmanagedAnnotation is Config Connector's own way to ignore fields.
