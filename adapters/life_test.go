@@ -211,6 +211,7 @@ func (s *story) delete() {
 func (s *story) outsideDeletion() {
 	s.converge(life.Patched(s.Full, s.Again))
 	s.expected = s.Created
+	s.Calls()
 	s.Stop()
 	_, address, _ := strings.Cut(s.Read.Call, " ")
 	if len(s.Remove) == 0 {

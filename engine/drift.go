@@ -43,9 +43,11 @@ func (p *pass) driftIn(plan Plan) *Drift {
 		}
 		return drift
 	}
+	applied, _ := p.appliedWriteOnly() // the plan's terms have been read from it
 	for _, change := range plan.Changes {
-		_, writeOnly := p.claim.WriteOnly[change.Path]
-		if p.unedited(change.Path) && !writeOnly && p.record.Stuck[change.Path] == "" {
+		version, writeOnly := p.claim.WriteOnly[change.Path]
+		due := writeOnly && version != applied[change.Path]
+		if p.unedited(change.Path) && !due && p.record.Stuck[change.Path] == "" {
 			drift.Changes = append(drift.Changes, change)
 		}
 	}
