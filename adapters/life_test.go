@@ -219,6 +219,7 @@ func (s *story) outsideDeletion() {
 	}
 	s.outsider(s.Remove)
 	s.requireGone()
+	s.Calls()
 	s.Restart()
 	if !s.Has(life.AssetFeed) && !s.Has(life.AuditLog) {
 		s.Wait(time.Hour)
@@ -290,7 +291,7 @@ func (s *story) requireNoSecretShown() {
 }
 
 func (s *story) text(template string) string {
-	return strings.NewReplacer("{name}", s.name, "{id}", path.Base(s.name)).Replace(template)
+	return strings.NewReplacer("{name}", s.name, "{id}", path.Base(s.name), "{parent}", path.Dir(path.Dir(s.name))).Replace(template)
 }
 
 func (s *story) expand(expected engine.JSON) (expanded engine.JSON) {

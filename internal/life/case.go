@@ -17,7 +17,8 @@ import (
 type JSON = map[string]any
 
 // Case is one kind's story. In URLs and expected values, {name} stands for the
-// relative name in the object's identity, and {id} for its last segment.
+// relative name in the object's identity, {id} for its last segment, and
+// {parent} for what comes before its last two.
 type Case struct {
 	// Kind and Title come from the file's name.
 	Kind  string `json:"-"`
