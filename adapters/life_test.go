@@ -110,7 +110,7 @@ func (s *story) minimal() {
 
 	s.converge(life.Patched(s.Minimal, s.resourceID(adopted.Spec)))
 	require.Equal(s.T, adopted.Identity(), s.Object(s.key).Identity())
-	if adopted.Annotations["holdfast.dev/write-only"] == "" {
+	if adopted.Annotations["holdfast.dev/write-only"] == "" && s.Has(life.Reading) {
 		require.Empty(s.T, s.Calls().Writes(), "adopting what was abandoned")
 	}
 	if !s.Has(life.Sibling) {
@@ -130,7 +130,9 @@ func (s *story) full() {
 	s.Wait(time.Hour)
 	calls := s.Calls()
 	require.Empty(s.T, calls.Writes(), "an idle hour")
-	require.NotEmpty(s.T, calls, "an idle hour has a sweep in it")
+	if s.Has(life.Reading) {
+		require.NotEmpty(s.T, calls, "an idle hour has a sweep in it")
+	}
 }
 
 func (s *story) edit() {
@@ -211,7 +213,6 @@ func (s *story) delete() {
 func (s *story) outsideDeletion() {
 	s.converge(life.Patched(s.Full, s.Again))
 	s.expected = s.Created
-	s.Calls()
 	s.Stop()
 	_, address, _ := strings.Cut(s.Read.Call, " ")
 	if len(s.Remove) == 0 {

@@ -122,7 +122,9 @@ type Terms struct {
 	// Release lists the parts that the object held and that nobody wants now.
 	Release []Part
 	// Fresh is set while a resource that holdfast created awaits its follow-up.
+	// Since is then when the create was first tried: what is older was there before.
 	Fresh bool
+	Since time.Time
 	// Note is the last Plan.Note that was put on the object.
 	Note string
 }

@@ -145,6 +145,9 @@ func (p *pass) polled(ctx context.Context, receipt Receipt, err error) {
 		p.end(p.inProgress())
 	case receipt.Failure == nil:
 		p.wrote = true
+		if len(receipt.Results) == 1 {
+			p.live, p.origin = receipt.Results[0], fromWrite
+		}
 		p.writeEnded(ctx, receipt)
 	default:
 		merged := p.record.Write.Merged

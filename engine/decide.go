@@ -34,6 +34,9 @@ func (p *pass) plan(ctx context.Context, terms Terms) (Plan, error) {
 // terms are those of the object as it stands, with nothing held back for now.
 func (p *pass) terms() (terms Terms, undecided bool, err error) {
 	terms = Terms{Leave: p.settings.ignore, Fresh: p.creating() && p.claim.FollowsUp, Note: p.object.Annotations[underwayAnnotation]}
+	if intent, _ := readNote[*createIntent](p.object, creatingAnnotation); intent != nil {
+		terms.Since = intent.At
+	}
 	if p.goal != Observe {
 		terms.Release, undecided = p.releasable()
 		terms.Applied, err = p.appliedWriteOnly()

@@ -3,6 +3,7 @@ package driver
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -194,6 +195,10 @@ func (r *Resource) receipt(status gcp.Status) engine.Receipt {
 	receipt := engine.Receipt{Operation: status.Operation, Failure: r.scrubbed(status.Failure)}
 	if r.isUnnamed() && status.Operation == "" {
 		receipt.Name = r.nameOf(status.Response)
+	}
+	if r.kind.Unreadable && status.Operation == "" && status.Failure == nil {
+		receipt.Results = []JSON{{}}
+		maps.Copy(receipt.Results[0], status.Response)
 	}
 	return receipt
 }

@@ -90,6 +90,8 @@ type Field struct {
 	AfterCreate bool
 	// WriteOnly fields cannot be read back, so they are sent when they are edited.
 	WriteOnly bool
+	// Readable fields come back in reads, although the API calls them input only.
+	Readable bool
 	// UpdatedBy is the verb that changes the field, if the default update does not.
 	UpdatedBy string
 	// Group puts fields of one verb in one call, apart from that verb's others.

@@ -97,6 +97,9 @@ type Kind struct {
 	Parent string
 	// Unlisted is for kinds whose list call lacks the managed fields.
 	Unlisted bool
+	// Unreadable is for kinds that no call reads. The result of the create's
+	// operation is the live state, and the Read hook recalls it from the status.
+	Unreadable bool
 	// Interval is the default time between checks: 600 s if zero, never if negative.
 	Interval time.Duration
 	// Settle is how long reads may lag behind a write; 3 s by default.

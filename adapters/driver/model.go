@@ -235,7 +235,7 @@ func (c *compiler) member(parent *node, in *apis.Field, name string, field Field
 			c.fault(path, "%s has no field %q", in.Ref, to)
 		} else if len(n.to) > 0 {
 			n.Immutable = n.Immutable || n.api.Immutable
-			n.WriteOnly = n.WriteOnly || n.api.InputOnly
+			n.WriteOnly = n.WriteOnly || n.api.InputOnly && !n.Readable
 			n.AfterCreate = n.AfterCreate || n.api.OutputOnly && n.UpdatedBy != ""
 		}
 	}

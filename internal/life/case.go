@@ -84,6 +84,8 @@ const (
 	Removal   Step = "outside deletion"
 	Export    Step = "export"
 	Delete    Step = "delete"
+	// Reading is for a kind whose API has no call to read it.
+	Reading Step = "read"
 	// Sibling is a second resource of the kind beside the first.
 	Sibling Step = "sibling"
 )
