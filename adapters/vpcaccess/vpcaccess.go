@@ -4,4 +4,4 @@ package vpcaccess
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("vpcaccess") }
+func Kinds() []driver.Kind { return driver.InGroup("vpcaccess", connector) }
