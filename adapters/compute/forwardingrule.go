@@ -56,7 +56,7 @@ var forwardingRule = driver.Kind{
 
 		"target.memorystoreInstanceServiceAttachment":                        {Type: driver.Object, Convert: &attachmentByType},
 		"target.memorystoreInstanceServiceAttachment.connectionType":         {},
-		"target.memorystoreInstanceServiceAttachment.memorystoreInstanceRef": {To: "offered", Ref: "MemorystoreInstance", As: "{status.externalRef}", Pick: offeredAttachments, Required: true},
+		"target.memorystoreInstanceServiceAttachment.memorystoreInstanceRef": {To: "offered", Ref: "MemorystoreInstance", Pick: offeredAttachments, Required: true},
 		"target.redisClusterServiceAttachment":                               {Type: driver.Object, Convert: &attachmentByType},
 		"target.redisClusterServiceAttachment.connectionType":                {},
 		"target.redisClusterServiceAttachment.redisClusterRef":               {To: "offered", Ref: "RedisCluster", Pick: offeredAttachments, Required: true},

@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
@@ -35,6 +36,17 @@ var targetHTTPSProxy = driver.Kind{
 			if spec := r.Object.Spec; spec["sslCertificates"] != nil && spec["certificateManagerCertificates"] != nil {
 				return engine.Errorf(engine.Invalid, "spec.sslCertificates: cannot be set with spec.certificateManagerCertificates")
 			}
+			return nil
+		},
+		Adjust: func(_ context.Context, r *driver.Resource) error {
+			// Only the first place of a certificate counts.
+			live, _ := r.Live["sslCertificates"].([]any)
+			seen := map[any]bool{}
+			r.Live["sslCertificates"] = slices.DeleteFunc(live, func(link any) bool {
+				repeated := seen[link]
+				seen[link] = true
+				return repeated
+			})
 			return nil
 		},
 		Export: func(_ *driver.Resource, obj *engine.Object) {
