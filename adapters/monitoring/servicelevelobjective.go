@@ -33,7 +33,7 @@ var serviceLevelObjective = driver.Kind{
 }
 
 var basicIndicator = driver.Fields{
-	"availability":                {Presence: true},
+	"availability":                {Presence: true, Type: driver.Anything},
 	"latency.experience":          {Unsupported: notInAPI},
 	"operationAvailability":       {Unsupported: notInAPI, Type: driver.Anything},
 	"operationLatency":            {Unsupported: notInAPI},

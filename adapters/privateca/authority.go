@@ -29,10 +29,14 @@ var authority = driver.Kind{
 		"config": {Required: true, Immutable: true, Only: "subjectConfig x509Config"},
 		"config.x509Config.caOptions.zeroMaxIssuerPathLength": zeroPathLength,
 	}.Repeating(alternativeNames, "config.subjectConfig.subjectAltName"),
-	Outputs: "accessUrls caCertificateDescriptions createTime deleteTime expireTime pemCaCertificates state subordinateConfig tier updateTime",
+	Outputs: "accessUrls createTime deleteTime expireTime pemCaCertificates state subordinateConfig tier updateTime",
 	Status: driver.Fields{
 		"config":            {Only: "publicKey"},
 		"config.x509Config": {Only: "aiaOcspServers"},
+
+		"caCertificateDescriptions":                            {Omit: "tbsCertificateDigest"},
+		"caCertificateDescriptions.subjectDescription.subject": {Omit: "rdnSequence"},
+		"caCertificateDescriptions.x509Description":            {Omit: "nameConstraints"},
 	},
 	Hooks: driver.Hooks{Prepare: prepareAuthority, Gone: isDeleted, Create: createOrUndelete, Delete: disableAndDelete},
 }

@@ -35,9 +35,12 @@ var cluster = driver.Kind{
 		replication + ".secondaryClusters.clusterRef": {To: "cluster", Ref: "RedisCluster"},
 	},
 	Status: driver.Fields{
-		"externalRef": {As: "{name}"},
-		"observedState": {Only: "createTime discoveryEndpoints encryptionInfo maintenanceSchedule preciseSizeGb " +
-			"pscServiceAttachments sizeGb state stateInfo uid " + replication},
+		"externalRef":   {As: "{name}"},
+		"observedState": {Only: "createTime discoveryEndpoints encryptionInfo maintenanceSchedule preciseSizeGb pscServiceAttachments sizeGb state uid"},
+
+		"observedState." + replication:                 {Omit: "clusterRole"},
+		"observedState.stateInfo.updateInfo":           {Only: "targetReplicaCount targetShardCount"},
+		"observedState.pscConnections":                 {Only: "address forwardingRule network serviceAttachment"},
 		"observedState.maintenancePolicy":              {Only: "createTime updateTime"},
 		"observedState.pscConnections.projectID":       {To: "projectId"},
 		"observedState.pscConnections.pscConnectionID": {To: "pscConnectionId"},

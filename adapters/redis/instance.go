@@ -43,7 +43,7 @@ var instance = driver.Kind{
 		"maintenancePolicy.weeklyMaintenanceWindow.duration": {Inert: reported},
 		"persistenceConfig":                                  {Cleared: driver.JSON{"persistenceMode": "DISABLED"}},
 		"persistenceConfig.rdbNextSnapshotTime":              {Inert: reported},
-		"maintenanceSchedule":                                {Inert: reported, Type: driver.List, Only: "endTime scheduleDeadlineTime startTime"},
+		"maintenanceSchedule":                                {Inert: reported, Type: driver.List, Only: "endTime scheduleDeadlineTime"},
 		"maintenanceSchedule.startTime":                      {},
 	},
 	Outputs: "createTime currentLocationId host nodes persistenceIamIdentity port readEndpoint readEndpointPort serverCaCerts",
