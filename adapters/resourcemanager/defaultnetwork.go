@@ -8,7 +8,7 @@ import (
 	"github.com/holdfast-gcp/holdfast/engine"
 )
 
-// clockSkew is how far Google's clock may be behind the cluster's.
+// clockSkew is how far Google's clock may be behind the controller's.
 const clockSkew = time.Minute
 
 // removeDefaultNetwork makes the next of the calls that rid a new project of its
@@ -51,7 +51,7 @@ func removeDefaultNetwork(ctx context.Context, r *driver.Resource) (driver.Resul
 // which was unreadable or shut down at the time, and whose network may be in use.
 func madeForObject(r *driver.Resource) bool {
 	created, err := time.Parse(time.RFC3339, driver.Text(r.Live, "createTime"))
-	return err == nil && created.After(r.Object.Created.Add(-clockSkew)) && driver.Text(r.Live, "labels.managed-by-cnrm") == "true"
+	return err == nil && !r.Terms.Since.IsZero() && created.After(r.Terms.Since.Add(-clockSkew))
 }
 
 func andThenMore(result driver.Result, err error) (driver.Result, error) {

@@ -38,7 +38,7 @@ var project = driver.Kind{
 		Read:          readProject,
 		Create:        createProject,
 		Verbs:         map[string]driver.Write{"move": move, "updateBillingInfo": linkBilling},
-		NeedsFollowUp: func(r *driver.Resource) bool { return !r.Directive("auto-create-network") && !everSeen(r) },
+		NeedsFollowUp: func(r *driver.Resource) bool { return !r.Directive("auto-create-network") },
 		FollowUp:      removeDefaultNetwork,
 		Export:        exportParent,
 	},
@@ -46,14 +46,12 @@ var project = driver.Kind{
 
 const billingAccount = "billingAccountName"
 
-func everSeen(r *driver.Resource) bool { return r.Object.Status["number"] != nil }
-
 // readProject adds the number and the billing account. Google answers 403 for a
-// free id too, so that is reason to try a create, and for nothing else.
+// free id too, so for a project never seen that is reason to try a create, and no more.
 func readProject(ctx context.Context, r *driver.Resource) (driver.JSON, error) {
 	live, err := r.Get(ctx)
 	switch denied := engine.ClassOf(err) == engine.Denied; {
-	case denied && r.Goal == engine.Enforce && !everSeen(r):
+	case denied && r.Goal == engine.Enforce && r.Object.Status["number"] == nil:
 		return nil, nil
 	case denied && r.Goal == engine.Remove:
 		return nil, fmt.Errorf("cannot tell whether the project exists; if it does not, set the deletion policy to abandon: %w", err)

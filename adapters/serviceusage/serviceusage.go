@@ -4,4 +4,4 @@ package serviceusage
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("serviceusage", service) }
+func Kinds() []driver.Kind { return driver.InGroup("serviceusage", service, serviceIdentity) }
