@@ -4,4 +4,4 @@ package asset
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("asset") }
+func Kinds() []driver.Kind { return driver.InGroup("asset", feed) }

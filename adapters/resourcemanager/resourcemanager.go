@@ -4,4 +4,4 @@ package resourcemanager
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("resourcemanager", folder, project) }
+func Kinds() []driver.Kind { return driver.InGroup("resourcemanager", folder, lien, policy, project) }

@@ -4,4 +4,4 @@ package secretmanager
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("secretmanager") }
+func Kinds() []driver.Kind { return driver.InGroup("secretmanager", secret, secretVersion) }

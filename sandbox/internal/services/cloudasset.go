@@ -11,7 +11,7 @@ const feedTopic = "feedOutputConfig.pubsubDestination.topic"
 
 func init() {
 	sim.Register(sim.Collection{
-		API: "cloudasset/v1", Name: "feeds", NameField: "{numberName}", IDPattern: `[\w-]+`,
+		API: "cloudasset/v1", Name: "feeds", NameField: "{numberName}", AuditName: "{numberName}", IDPattern: `[\w-]+`,
 		Required: []string{feedTopic},
 		Refs:     []sim.Ref{{Field: feedTopic, Service: "pubsub", Weak: true}},
 		Prepare:  prepareFeed,

@@ -38,7 +38,7 @@ func init() {
 			}
 		},
 		Listed:     listedUnderParent,
-		CanDelete:  checkPlace,
+		CanDelete:  checkLiens,
 		SoftDelete: requestDeletion,
 		Verbs:      map[string]sim.Handler{"move": moveInHierarchy, "undelete": cancelDeletion},
 	})
