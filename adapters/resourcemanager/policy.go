@@ -36,7 +36,7 @@ var policy = driver.Kind{
 		"booleanPolicy":          {Whole: true, Presence: true},
 		"booleanPolicy.enforced": {Required: true},
 		"restorePolicy":          {To: "restoreDefault", Presence: true},
-		"restorePolicy.default":  {Local: true, Type: driver.Boolean, Required: true},
+		"restorePolicy.default":  {Type: driver.Boolean, Required: true, Inert: "it can only be true, and the API has just the block"},
 
 		"listPolicy":              {Whole: true, Presence: true},
 		"listPolicy.allow":        {To: "."},
@@ -69,7 +69,7 @@ func checkPolicy(_ context.Context, r *driver.Resource) error {
 	switch {
 	case len(typesIn(r.Want)) != 1:
 		return engine.Errorf(engine.Invalid, "exactly one of spec.booleanPolicy, spec.listPolicy and spec.restorePolicy must be set")
-	case r.Local["default"] == false:
+	case driver.Get(r.Object.Spec, "restorePolicy.default") == false:
 		return engine.Errorf(engine.Invalid, "spec.restorePolicy.default: can only be true")
 	case allowAll && driver.Get(r.Object.Spec, "listPolicy.deny.all") == true:
 		return engine.Errorf(engine.Invalid, "spec.listPolicy: cannot both allow all and deny all")

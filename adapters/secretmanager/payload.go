@@ -95,7 +95,7 @@ func holdsPayload(ctx context.Context, r *driver.Resource, version string) (same
 // leaves out the versions that others have added meanwhile with another payload.
 func recentVersions(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
 	newest, err := r.Call(ctx, driver.Call{Method: "list", Query: url.Values{"pageSize": {"25"}}})
-	if err != nil {
+	if err != nil && engine.ClassOf(err) != engine.NotFound { // a missing secret has none
 		return nil, err
 	}
 	versions := r.ByName(driver.Items(newest.Answer, "versions"))

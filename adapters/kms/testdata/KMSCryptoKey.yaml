@@ -28,5 +28,7 @@ edited: {rotationPeriod: 86400s, nextRotationTime: "*", labels: {team: risk}}
 drift:
   - {call: "PATCH cloudkms.googleapis.com/v1/{name}?updateMask=rotationPeriod,nextRotationTime", body: {}}
 deleted: {rotationPeriod: null, nextRotationTime: null, primary: {state: DESTROY_SCHEDULED}}
+alternatives:
+  spec.keyRingRef: {external: global/elsewhere}
 lacks:
   outside deletion: Cloud KMS does not let a deleted name be used again.
