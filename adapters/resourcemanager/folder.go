@@ -15,7 +15,7 @@ var folder = driver.Kind{
 	Path:   "folders/{id}",
 	Asset:  "cloudresourcemanager.googleapis.com/Folder",
 	Under:  movable,
-	Settle: 30 * time.Second,
+	Settle: 15 * time.Second,
 	Fields: driver.Fields{
 		"displayName":     {Required: true},
 		"folderRef":       parentFolder,

@@ -31,7 +31,7 @@ func requireTheOneFolder(b *testbed.Bed, key engine.Key) {
 }
 
 func TestInterruptedCreateMakesOneFolder(t *testing.T) {
-	slow := sandboxctl.Faults{OperationTime: 20 * time.Second}
+	slow := sandboxctl.Faults{OperationTime: 10 * time.Second}
 	answerLost := slow
 	answerLost.Rules = []sandboxctl.Rule{{Method: "POST", Path: "folders", Stage: sandboxctl.After, Drop: true, Times: 1}}
 	for name, c := range map[string]struct {
@@ -70,7 +70,7 @@ func TestFolderIsAdoptedByDisplayNameUnlessItIsDeleted(t *testing.T) {
 
 func TestObjectDeletedMidCreateLeavesNoFolder(t *testing.T) {
 	testbed.Run(t, func(b *testbed.Bed) {
-		b.SetFaults(sandboxctl.Faults{OperationTime: 20 * time.Second})
+		b.SetFaults(sandboxctl.Faults{OperationTime: 10 * time.Second})
 		key := b.Apply(payments)[0]
 		b.Wait(time.Second)
 		b.Delete(key)

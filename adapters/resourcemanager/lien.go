@@ -3,7 +3,6 @@ package resourcemanager
 import (
 	"context"
 	"net/url"
-	"time"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
 	"github.com/holdfast-gcp/holdfast/engine"
@@ -15,7 +14,6 @@ var lien = driver.Kind{
 	Path:     "liens/{id}",
 	Aliases:  []string{"//cloudresourcemanager.googleapis.com/{live.parent}"},
 	Unlisted: true, // a list is of one project, which the name does not tell
-	Settle:   30 * time.Second,
 	Fields: driver.Fields{
 		"origin":            {Required: true, Immutable: true},
 		"reason":            {Required: true, Immutable: true},
