@@ -71,6 +71,12 @@ type settings struct {
 	interval *time.Duration
 }
 
+// CheckAnnotations returns what is wrong with the annotations that the engine reads.
+func CheckAnnotations(obj *Object, tenant Tenant) error {
+	_, err := readSettings(obj, tenant)
+	return err
+}
+
 func readSettings(obj *Object, tenant Tenant) (settings, error) {
 	s := settings{mode: modeOf(obj, tenant), ignore: slices.Clone(obj.Copied)}
 	if err := s.mode.validate(); err != nil {

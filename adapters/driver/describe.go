@@ -15,9 +15,11 @@ type Description struct {
 	// APIs are the tables that its forms use, and Assets their Cloud Asset types.
 	APIs, Assets []string
 	// Listed is set if the sweep checks many of its resources with one call.
-	Listed     bool
-	Immutable  []engine.Path
-	Directives map[string]bool
+	Listed bool
+	// ServerNamed is set if the server picks the id.
+	ServerNamed bool
+	Immutable   []engine.Path
+	Directives  map[string]bool
 	// NoEffect gives the reason for each field that is Inert or Unsupported.
 	NoEffect map[engine.Path]string
 }
@@ -32,8 +34,8 @@ func (c *Catalog) Describe() (descriptions []Description, err error) {
 		d := Description{
 			Kind: k.kubernetes(), Assets: c.AssetTypes(k.Name), Directives: maps.Clone(k.Directives),
 			APIs:     c.collect([]string{k.Name}, func(f *form) string { return f.table }),
-			NoEffect: map[engine.Path]string{},
-			Listed:   k.PolicyOf != "" || (&Resource{kind: k, name: name{form: k.forms[0]}}).collection() != "",
+			NoEffect: map[engine.Path]string{}, ServerNamed: k.Lookalike != nil,
+			Listed: k.PolicyOf != "" || (&Resource{kind: k, name: name{form: k.forms[0]}}).collection() != "",
 		}
 		d.note(m.spec)
 		d.note(m.status)

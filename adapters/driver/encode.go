@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -37,9 +38,10 @@ func (r *Resource) encodeSpec(ctx context.Context) error {
 
 // members maps a block's fields into out, and its Local ones into local.
 func (e encoder) members(n *node, at string, block, out, local JSON) error {
+	var faults []error
 	for _, name := range sortedKeys(block) {
 		if n.child(name) == nil {
-			return invalid(at+"."+name, "unknown field%s", suggestion(name, n))
+			faults = append(faults, invalid(at+"."+name, "unknown field%s", suggestion(name, n)))
 		}
 	}
 	for _, child := range n.children {
@@ -47,15 +49,19 @@ func (e encoder) members(n *node, at string, block, out, local JSON) error {
 		if value == nil {
 			// An empty block clears, so nothing is required in it.
 			if child.Required && (len(block) > 0 || n == e.r.model.spec || n.name == "") {
-				return invalid(at+"."+child.name, "is required")
+				faults = append(faults, invalid(at+"."+child.name, "is required"))
 			}
 			continue
 		}
-		if err := e.member(child, at+"."+child.name, value, out, local, n.Local); err != nil {
-			return err
+		err := e.member(child, at+"."+child.name, value, out, local, n.Local)
+		if err != nil && engine.ClassOf(err) != engine.Invalid && len(faults) == 0 {
+			return err // a referent to wait for, say
+		}
+		if engine.ClassOf(err) == engine.Invalid {
+			faults = append(faults, err)
 		}
 	}
-	return nil
+	return errors.Join(faults...)
 }
 
 func (e encoder) member(n *node, at string, value any, out, local JSON, withinLocal bool) error {

@@ -215,7 +215,7 @@ func isNumber(text string) bool { return text != "" && strings.Trim(text, "01234
 // resource has one name.
 func (r *Resource) byProjectID(ctx context.Context, n name) (name, error) {
 	number := n.vars[string(Project)]
-	if !isNumber(number) || !projectInName.MatchString(n.relative()) {
+	if r.offline() || !isNumber(number) || !projectInName.MatchString(n.relative()) {
 		return n, nil
 	}
 	id, err := r.client.ProjectID(ctx, number)

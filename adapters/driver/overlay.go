@@ -57,7 +57,7 @@ func (o overlay) leaf(s site, want, live any) (any, bool) {
 	if o.stays(s) {
 		return nil, false
 	}
-	if block, isBlock := want.(JSON); isBlock && len(block) == 0 && !s.Presence && !s.isMap() && !s.r.isMarker(s.api) {
+	if s.clears(want) {
 		return nil, true
 	}
 	value := s.whole(want, live)
@@ -66,6 +66,12 @@ func (o overlay) leaf(s site, want, live any) (any, bool) {
 		s.nullRemoved(block, liveBlock)
 	}
 	return value, true
+}
+
+// clears reports whether the wanted value is an empty block that stands for none.
+func (s site) clears(want any) bool {
+	block, isBlock := want.(JSON)
+	return isBlock && len(block) == 0 && len(s.at) > 0 && !s.Presence && !s.isMap() && !s.r.isMarker(s.api)
 }
 
 // isMarker reports whether a message has no fields, so that only its presence can matter.
@@ -179,7 +185,7 @@ func dropNulls(block JSON) {
 
 // initial returns what a create sends for a site, and whether it sends anything.
 func (s site) initial(want any) (any, bool) {
-	if s.AfterCreate || want == nil {
+	if s.AfterCreate || want == nil || s.clears(want) {
 		return nil, false
 	}
 	if s.isLeaf(want) {

@@ -30,7 +30,7 @@ func (r *Resource) identifyPolicy(l locator) (err error) {
 	if _, method := r.firstMethod("setIamPolicy"); method == nil {
 		return invalid(at+".kind", "a %s has no IAM policy", r.name.form.kind.Name)
 	}
-	if Text(reference, "name") != "" {
+	if Text(reference, "name") != "" && !r.offline() {
 		r.owner, _, err = r.request.Referents.Object(referredKey(r.name.form.kind, r.Object, reference))
 	}
 	return err

@@ -60,6 +60,9 @@ func (l locator) follow(field Field, at string, reference JSON, around Vars) (na
 		}
 		return l.r.byProjectID(l.ctx, n)
 	}
+	if l.r.offline() && k.Group != "" {
+		return k.standIn(around), nil
+	}
 	referent, err := l.referent(k, at, reference)
 	if err != nil {
 		return name{}, err
@@ -98,6 +101,9 @@ func (r *Resource) reference(ctx context.Context, n *node, at string, reference 
 	k, err := r.kind.catalog.referredKind(n.Field, at, reference)
 	if err != nil {
 		return nil, err
+	}
+	if r.offline() {
+		return cmp.Or(Text(reference, "external"), Text(reference, "name")), nil
 	}
 	as := templateOf(cmp.Or(n.As, "{name}"))
 

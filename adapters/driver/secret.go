@@ -22,7 +22,7 @@ func (r *Resource) secret(ctx context.Context, n *node, at string, block JSON) (
 		return nil, nil
 	case len(block) > 1 || !isLiteral && (name == "" || key == ""):
 		return nil, invalid(at, "must have either value, or valueFrom.secretKeyRef with name and key")
-	case !isLiteral:
+	case !isLiteral && !r.offline():
 		value, version, err := r.request.Referents.Secret(ctx, name, key)
 		if err != nil {
 			return nil, err

@@ -18,6 +18,7 @@ Every flag can also be set in the environment: --gcp-endpoint is HOLDFAST_GCP_EN
 		applyCommand(),
 		crdsCommand(),
 		feedsCommand(),
+		migrateCommand(),
 		runCommand(),
 		versionCommand(),
 	)

@@ -97,3 +97,43 @@ func TestKindsThatAreLeftToAnotherControllerAreNotTouched(t *testing.T) {
 	assert.Equal(t, version, w.get(topic).GetResourceVersion())
 	assert.Empty(t, w.calls().Matching("/topics/"))
 }
+
+func TestMigrateCheck(t *testing.T) {
+	t.Parallel()
+	w := worldIn(t, ownCluster(t, false, "PubSubTopic", "PubSubSubscription"))
+	require.NoError(t, w.kubernetes.InstallCRDs([]byte(foreignCRD)))
+	w.apply(`{kind: PubSubTopic, metadata: {name: fine, annotations: {cnrm.cloud.google.com/project-id: $P}}}`)
+	said, status := w.holdfast("", "migrate", "check")
+	assert.Zero(t, status, said)
+
+	objects := w.apply(
+		`{kind: PubSubTopic, metadata: {name: defaulted}}`,
+		`{kind: BigQueryConnectionConnection, metadata: {name: spark}}`,
+		`{kind: PubSubSubscription, metadata: {name: odd, annotations: {cnrm.cloud.google.com/on-delete: drain, cnrm.cloud.google.com/unmanaged: spec.nothing}},
+		  spec: {topicRef: {name: fine}, cloudStorageConfig: {bucketRef: {external: b}, state: ACTIVE}}}`,
+		`{kind: ConfigConnector, metadata: {name: configconnector.core.cnrm.cloud.google.com}, spec: {experiments: {multiClusterLease: {leaseName: l, namespace: "n", clusterCandidateIdentity: c}}}}`)
+	w.leaveAsConfigConnector(objects[0], "merge", nil, "")
+	before := w.versions(objects...)
+
+	said, status = w.holdfast("", "migrate", "check")
+	assert.Equal(t, 1, status)
+	for _, finding := range []string{
+		`blocks +BigQueryConnectionConnection \S+/spark +holdfast does not reconcile this kind`,
+		`blocks +PubSubSubscription \S+/odd +.*has no field spec.nothing`,
+		`blocks +ConfigConnector .*multiClusterLease`,
+		`differs +PubSubSubscription \S+/odd +spec.cloudStorageConfig.state has no effect`,
+		`differs +PubSubSubscription \S+/odd +annotation cnrm.cloud.google.com/on-delete has no effect`,
+		`differs +PubSubTopic \S+/defaulted +cnrm.cloud.google.com/state-into-spec`,
+		`not in Git +PubSubTopic \S+/defaulted +annotation cnrm.cloud.google.com/project-id came from Config Connector's webhook`,
+	} {
+		assert.Regexp(t, finding, said)
+	}
+	assert.NotContains(t, said, "/fine")
+	assert.Equal(t, before, w.versions(objects...))
+	assert.Empty(t, w.calls())
+
+	patch, _ := w.holdfast("", "migrate", "check", "-o", "patches")
+	w.apply(patch)
+	said, _ = w.holdfast("", "migrate", "check")
+	assert.Contains(t, said, "0 are not in Git")
+}

@@ -1,0 +1,49 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/holdfast-gcp/holdfast/engine"
+)
+
+// Validate returns each fault that shows without a cloud or any referent.
+func (c *Catalog) Validate(obj *engine.Object, tenant engine.Tenant) []error {
+	k := c.kinds[obj.Kind]
+	if k == nil || k.ReferenceOnly {
+		return []error{errors.New("holdfast does not reconcile this kind")}
+	}
+	m, err := k.model()
+	if err != nil {
+		return []error{err}
+	}
+	ctx := context.Background()
+	r := &Resource{Object: obj, kind: k, model: m, request: engine.Request{Object: obj, Tenant: tenant}}
+	faults := flatten(errors.Join(engine.CheckAnnotations(obj, tenant), r.checkAnnotations(), r.identify(ctx), r.encodeSpec(ctx)))
+	return slices.CompactFunc(faults, func(a, b error) bool { return a.Error() == b.Error() })
+}
+
+func flatten(err error) (faults []error) {
+	joined, isJoined := err.(interface{ Unwrap() []error })
+	if !isJoined {
+		return slices.DeleteFunc([]error{err}, func(err error) bool { return err == nil })
+	}
+	for _, inner := range joined.Unwrap() {
+		faults = append(faults, flatten(inner)...)
+	}
+	return faults
+}
+
+// offline reports that the resource is only being validated.
+func (r *Resource) offline() bool { return r.client == nil }
+
+// standIn is a name of the kind, for a referent that cannot be looked up.
+func (k *kind) standIn(around Vars) name {
+	vars := Vars{"id": "referent"}
+	for _, variable := range k.variables() {
+		vars[variable] = cmp.Or(vars[variable], around[variable], "referent")
+	}
+	return name{k.forms[0], vars}
+}

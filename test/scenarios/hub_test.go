@@ -1,0 +1,81 @@
+package scenarios
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-gcp/holdfast/engine"
+	"github.com/holdfast-gcp/holdfast/internal/sandboxctl"
+	"github.com/holdfast-gcp/holdfast/internal/testbed"
+	"github.com/holdfast-gcp/holdfast/state/files"
+)
+
+// TestTheExampleHub applies its objects in a random order, and deletes them all at once.
+func TestTheExampleHub(t *testing.T) {
+	t.Parallel()
+	examples, err := filepath.Abs("../../examples")
+	require.NoError(t, err)
+	hub, err := files.Load([]string{examples + "/hub"}, nil, files.Options{Kinds: testbed.Catalog().Kinds()})
+	require.NoError(t, err)
+	objects := hub.Objects()
+	var kinds []string
+	for _, obj := range objects {
+		kinds = append(kinds, obj.Kind)
+	}
+	slices.Sort(kinds)
+
+	w := worldIn(t, ownCluster(t, false, slices.Compact(kinds)...))
+	said, status := w.holdfast("", "apply", "-f", examples+"/bootstrap")
+	require.Zero(t, status, said)
+	w.kubectl("apply", "--server-side", "--field-manager", "argocd-controller", "-k", examples+"/hub/namespaces")
+	w.kubectl("apply", "--server-side", "--field-manager", "argocd-controller", "-k", examples+"/hub/core")
+	w.calls()
+	w.start()
+
+	rand.New(rand.NewPCG(3, 0)).Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
+	var applied []string
+	for _, obj := range objects {
+		manifest, err := json.Marshal(engine.JSON{"kind": obj.Kind, "spec": obj.Spec, "metadata": engine.JSON{
+			"name": obj.Name, "namespace": obj.Namespace, "labels": obj.Labels, "annotations": obj.Annotations,
+		}})
+		require.NoError(t, err)
+		applied = append(applied, w.apply(string(manifest))...)
+	}
+	w.await(ready, applied...)
+	w.quiesce()
+	created := resourceCalls(w.calls())
+	for _, call := range created {
+		assert.True(t, strings.HasPrefix(call.Account, "holdfast-"), "%s was made as %s", call, call.Account)
+	}
+
+	t.Log("the kustomization is the same thing")
+	before := w.versions(applied...)
+	w.kubectl("apply", "--server-side", "--field-manager", "argocd-controller", "-k", examples+"/hub")
+	w.quiesce()
+	assert.Equal(t, before, w.versions(applied...))
+	assert.Empty(t, w.writes())
+
+	w.delete(applied...)
+	w.awaitGone(applied...)
+	assert.NotContains(t, w.kubectl("get", "events", "-A"), "Failed")
+
+	t.Log("whatever the controller read back while it lived, is gone")
+	lived := created.Where(func(call sandboxctl.Call) bool {
+		return call.Method == "GET" && call.Status == 200 && strings.HasSuffix(call.RPC, ".get") && !outlivesItsObject(call.RPC)
+	})
+	require.NotEmpty(t, lived)
+	for _, call := range lived {
+		assert.Equal(t, absent, w.live(call.Host+call.Path, "name"), call.Path)
+	}
+}
+
+func outlivesItsObject(rpc string) bool {
+	return strings.Contains(strings.ToLower(rpc), "operations.") || slices.Contains([]string{"projects.get"}, rpc)
+}
