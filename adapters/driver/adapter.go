@@ -79,6 +79,10 @@ func (r *Resource) claim() engine.Claim {
 	} else if claim.ServerNamed && !k.NoResourceID {
 		claim.ResourceID = r.name.vars["id"]
 	}
+	if r.secretVersions != nil {
+		// Want hides the version of an immutable secret, which may still be compared.
+		claim.Hash = engine.DigestOf(claim.Hash, r.secretVersions)
+	}
 	if unmanaged := r.pathsIn(unmanagedAnnotation); unmanaged != nil {
 		claim.Hash = engine.DigestOf(claim.Hash, unmanaged)
 	}

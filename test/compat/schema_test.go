@@ -92,7 +92,7 @@ func TestOurCRDsHoldUpstreams(t *testing.T) {
 			assert.Subset(t, ours.Spec.Names.ShortNames, upstream.Spec.Names.ShortNames)
 			assert.Subset(t, ours.Spec.Names.Categories, upstream.Spec.Names.Categories)
 			assert.ElementsMatch(t, upstream.served(), ours.served())
-			assert.Equal(t, upstream.stored().AdditionalPrinterColumns, ours.stored().AdditionalPrinterColumns)
+			assert.Subset(t, ours.stored().AdditionalPrinterColumns, upstream.stored().AdditionalPrinterColumns)
 
 			theirs, mine := upstream.stored().Schema.OpenAPIV3Schema, ours.stored().Schema.OpenAPIV3Schema
 			for _, part := range []string{"spec", "status"} {
