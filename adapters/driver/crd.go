@@ -127,12 +127,9 @@ func schemaOf(n *node, guard bool) *schema {
 	case n.kind == Anything:
 		s.Type, s.KeepUnknown, ruled = Object, true, false
 	case n.isReference():
-		s = objectOf("external", "name", "namespace")
+		s = objectOf("external", "kind", "name", "namespace")
 		if n.Ref == AnyKind {
 			s.Properties["apiVersion"] = &schema{Type: String}
-		}
-		if n.Ref == AnyKind || strings.Contains(n.Ref, " ") || containerOf[n.Ref] != "" {
-			s.Properties["kind"] = &schema{Type: String}
 		}
 	case n.Secret:
 		s = objectOf("value")

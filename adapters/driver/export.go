@@ -58,7 +58,7 @@ func (r *Resource) exportName(obj *engine.Object) {
 		path, inSpec := strings.CutPrefix(strings.TrimSuffix(variable, ".id"), "spec.")
 		value := r.name.vars[variable]
 		switch {
-		case inSpec && isWholeName(path):
+		case inSpec && isWholeName("spec."+path):
 			Put(obj.Spec, path, JSON{"external": value})
 		case inSpec:
 			scalar, _ := convertScalar(segmentUnescaper.Replace(value), r.model.byPath[engine.Path("spec."+path)].kind)

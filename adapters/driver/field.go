@@ -30,8 +30,8 @@ type Field struct {
 	// setting it is an error.
 	Inert, Unsupported string
 
-	// Ref is the kind referred to; several separated by spaces, or AnyKind, add
-	// "kind" to the reference. On a list it applies to the items.
+	// Ref is the kind referred to; of several separated by spaces, or AnyKind, the
+	// reference's "kind" picks one. On a list it applies to the items.
 	Ref string
 	// As is a template for what a reference is sent as, over the referent's path
 	// variables, {name} (the default), {projectNumber} and {status.x}. On a status
