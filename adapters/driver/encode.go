@@ -102,7 +102,11 @@ func (e encoder) value(n *node, at string, value any, local JSON) (encoded any, 
 		encoded, err = e.entries(n, at, value, local)
 	case n.item != nil:
 		encoded, err = e.value(n.item, at, value, local)
-		encoded = []any{encoded}
+		if block, isBlock := value.(JSON); isBlock && len(block) == 0 {
+			encoded = []any{} // an empty block clears
+		} else {
+			encoded = []any{encoded}
+		}
 	case n.kind == Anything:
 		encoded = transform(value, func(scalar any) any { return scalar })
 	case n.kind == Object:
