@@ -30,7 +30,7 @@ var (
 	}
 	serverAnnotations = []string{
 		"kubectl.kubernetes.io/last-applied-configuration",
-		"holdfast.dev/creating", "holdfast.dev/grants", "holdfast.dev/write-only",
+		"holdfast.dev/creating", "holdfast.dev/grants", "holdfast.dev/underway", "holdfast.dev/write-only",
 	}
 )
 
