@@ -158,8 +158,9 @@ func (r referents) Object(key Key) (*Object, Tenant, error) {
 		return referent, tenant, nil
 	}
 	// A referent that is in trouble must not stop the repair or the removal of
-	// what was built on it while it was well.
-	established := p.object.Ready() || p.record.Hash != "" && p.object.Condition.Generation == p.object.Generation
+	// what was built on it while it was well, nor the polling of a create.
+	begun := p.record.Hash != "" || p.record.operation() != ""
+	established := p.object.Ready() || begun && p.object.Condition.Generation == p.object.Generation
 	if known && (p.goal == Remove || established && referent.Identity() != "") {
 		p.unready = key
 		return referent, tenant, nil
