@@ -171,8 +171,12 @@ func (s *story) export() {
 	s.requireDeleted(s.key)
 	id := s.resourceID(exported.Spec)
 
+	annotations := engine.JSON{} // the type that converge merges its own into
+	for key, value := range exported.Annotations {
+		annotations[key] = value
+	}
 	s.converge(engine.JSON{"kind": s.Kind, "spec": exported.Spec, "metadata": engine.JSON{
-		"name": s.key.Name, "labels": exported.Labels, "annotations": exported.Annotations,
+		"name": s.key.Name, "labels": exported.Labels, "annotations": annotations,
 	}})
 	require.Empty(s.T, s.Calls().Writes(), "applying the export: %s", testbed.Stream(s.manifest))
 	s.Annotate(s.key, "cnrm.cloud.google.com/deletion-policy", "abandon")
@@ -227,6 +231,7 @@ func (s *story) outsideDeletion() {
 	}
 	if s.ServerNamed {
 		s.RequireReason(s.key, engine.UpdateFailed, "cannot be made again")
+		s.Wait(5 * time.Minute) // past the time in which a deletion distrusts absence
 		require.Empty(s.T, s.Calls().Writes())
 		s.requireDeleted(s.key)
 		return

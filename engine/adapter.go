@@ -85,6 +85,9 @@ type Claim struct {
 	// policy. Any number of objects can hold the same part.
 	Shared bool
 	Parts  []Part
+	// Held are parts that the object is known to hold from elsewhere than the
+	// engine's own record, such as the status that another controller left.
+	Held []Part
 
 	// Hash is equal for two targets that want the same.
 	Hash Digest
@@ -102,6 +105,10 @@ type Claim struct {
 	Settle time.Duration
 	// FollowsUp is set when a create is not complete before a FollowUp step.
 	FollowsUp bool
+	// Secret names the Secret that keeps Receipt.Secrets, for a ServerNamed
+	// resource whose create alone tells them. If they are lost on the way, the
+	// resource is deleted and another is made.
+	Secret string
 
 	// Annotations are put on the object with its identity; Records, whenever it
 	// becomes Ready.
@@ -121,6 +128,8 @@ type Terms struct {
 	Applied map[Path]string
 	// Release lists the parts that the object held and that nobody wants now.
 	Release []Part
+	// Claimed reports whether another object wants a part, or may turn out to.
+	Claimed func(Part) bool
 	// Fresh is set while a resource that holdfast created awaits its follow-up.
 	// Since is then when the create was first tried: what is older was there before.
 	Fresh bool
@@ -151,6 +160,8 @@ type Plan struct {
 	// Note is what a series of writes must remember even if the ledger is lost. It
 	// replaces the object's note before the next write, or at rest.
 	Note string
+	// Revokes is set when the write takes parts out of a Shared resource.
+	Revokes bool
 
 	// Revision is the live state's etag, if it has one.
 	Revision string
@@ -198,6 +209,8 @@ type Receipt struct {
 	Results []JSON
 	// Name is the one that the server picked.
 	Name Name
+	// Secrets are the entries of Claim.Secret.
+	Secrets map[string]string
 	// More is set when a Delete or FollowUp needs another Write.
 	More bool
 }

@@ -53,7 +53,7 @@ func (e *Engine) dropOutdated(passes []*pass) {
 }
 
 func (e *Engine) read(ctx context.Context, passes []*pass) {
-	passes = unended(passes, func(p *pass) bool { return p.claim.Name != "" || p.findName(ctx) })
+	passes = unended(passes, func(p *pass) bool { return (p.claim.Name != "" || p.findName(ctx)) && p.storeSecret(ctx) })
 	if len(passes) == 0 {
 		return
 	}

@@ -21,7 +21,9 @@ func (p *pass) decide(ctx context.Context) {
 	case Observe:
 		p.decideObservation(ctx)
 	case Enforce:
-		if p.contest(); !p.ended() {
+		if p.secretIsDue() {
+			p.discard(ctx)
+		} else if p.contest(); !p.ended() {
 			p.decideEnforcement(ctx)
 		}
 	}
@@ -40,6 +42,10 @@ func (p *pass) terms() (terms Terms, undecided bool, err error) {
 	if p.goal != Observe {
 		terms.Release, undecided = p.releasable()
 		terms.Applied, err = p.appliedWriteOnly()
+		terms.Claimed = p.claimedByAnother
+	}
+	if p.claim.Shared && p.record.Hash == "" {
+		terms.Leave = nil // parts are made by an update, and ignored fields are set on creation
 	}
 	return terms, undecided, err
 }
@@ -108,7 +114,10 @@ func (p *pass) decideEnforcement(ctx context.Context) {
 		p.rest(ctx, whole, drift)
 		return
 	}
-	if p.ok(p.refusal(plan)) && !p.backsOffFromFight(plan) && p.ok(p.pin(ctx, p.intentFor(plan))) {
+	if p.awaitClaims(plan); p.ended() {
+		return
+	}
+	if p.ok(p.refusal(plan)) && !p.backsOffFromFight(plan) && p.ok(p.reserveSecret(ctx, plan)) && p.ok(p.pin(ctx, p.intentFor(plan))) {
 		p.step = &Step{Target: p.target, Live: p.live, Terms: terms, Plan: plan}
 		return
 	}
@@ -154,7 +163,7 @@ func (p *pass) rest(ctx context.Context, whole Plan, left *Drift) {
 	if !p.claim.FollowsUp {
 		put(&records, creatingAnnotation, "")
 	}
-	if p.claim.Shared && left == nil {
+	if p.claim.Shared && left == nil && len(p.record.Stuck) == 0 {
 		p.heldParts = nil // all but the wanted ones have been released
 	}
 	if !p.ok(p.pin(ctx, records)) {

@@ -78,13 +78,7 @@ func (p *pass) awaitOthers() {
 			return
 		}
 	}
-	// An object that came before this deletion may turn out to want the resource.
-	for key, arrived := range p.e.unexamined {
-		if key != p.object.Key && key.Kind == p.object.Kind && (arrived < p.tracked.deletionSeen || arrived <= p.e.loaded) {
-			p.e.wake(priorityEdit, key)
-			p.end(outcome{after: minReadGap})
-		}
-	}
+	p.awaitNewcomers(p.tracked.deletionSeen)
 }
 
 // refersTo reports whether a chain of references leads from one object to the

@@ -106,6 +106,10 @@ func (p *pass) dropCreateIntent(ctx context.Context) {
 // reports whether there is one to read. If not, the pass has ended or knows
 // that there is none.
 func (p *pass) findName(ctx context.Context) bool {
+	if kept := p.keptAnswer(); kept != nil {
+		p.takeName(ctx, kept.name)
+		return !p.ended()
+	}
 	intent, err := readNote[*createIntent](p.object, creatingAnnotation)
 	if !p.ok(err) {
 		return false
@@ -129,6 +133,8 @@ func (p *pass) findName(ctx context.Context) bool {
 	}
 
 	switch {
+	case len(found) > 1 && p.claim.Secret != "":
+		p.ok(Errorf(Invalid, "a create was interrupted, and any of %v may be its result: first remove the annotation %s, then delete the one that nobody uses", found, creatingAnnotation))
 	case len(found) > 1:
 		p.ok(Errorf(Invalid, "a create was interrupted, and any of %v may be its result: set spec.resourceID to the right one", found))
 	case len(found) == 1:
@@ -138,6 +144,9 @@ func (p *pass) findName(ctx context.Context) bool {
 		o := p.waiting("Waiting to see whether an interrupted create went through")
 		o.after = time.Until(intent.At.Add(p.claim.Settle))
 		p.end(o)
+	case intent != nil && p.claim.Secret != "":
+		// Lookalikes may go by the intent's time, so the next needs a list of its own.
+		p.startAfresh(ctx)
 	default:
 		p.live, p.origin = nil, fromRead
 	}
@@ -159,7 +168,7 @@ func (p *pass) takeName(ctx context.Context, name Name) {
 	p.declare(true)
 
 	var annotations map[string]string
-	if !p.claim.FollowsUp {
+	if !p.claim.FollowsUp && p.claim.Secret == "" {
 		annotations = map[string]string{creatingAnnotation: ""}
 	}
 	if err = p.pin(ctx, annotations); errors.Is(err, ErrChanged) {

@@ -74,6 +74,12 @@ func (o *Object) Ready() bool {
 // Identity is the cloud resource that the object is pinned to, if it is yet.
 func (o *Object) Identity() Name { return Name(o.Annotations[identityAnnotation]) }
 
+// CreateBegan is when a create that has yet to be settled was begun, or zero.
+func (o *Object) CreateBegan() time.Time {
+	intent, _ := readNote[createIntent](o, creatingAnnotation) // its pass reports damage
+	return intent.At
+}
+
 // Finalized reports whether the object's deletion waits for a controller.
 func (o *Object) Finalized() bool { return slices.ContainsFunc(o.Finalizers, isOurFinalizer) }
 
@@ -105,6 +111,7 @@ const (
 // These appear on Events only.
 const (
 	reasonDeleted        Reason = "Deleted"
+	reasonDiscarded      Reason = "Discarded"
 	reasonDriftRepaired  Reason = "DriftRepaired"
 	reasonDriftFight     Reason = "DriftFight"
 	reasonFieldUnmanaged Reason = "FieldUnmanaged"

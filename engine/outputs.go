@@ -15,6 +15,9 @@ func (p *pass) publishOutputs(ctx context.Context, o outcome) outcome {
 			err = p.e.source.Publish(ctx, p.object, output)
 		}
 	}
+	if err == nil && len(o.secrets) == 0 {
+		err = p.checkSecret(ctx)
+	}
 	if ClassOf(err) == Busy {
 		return outcome{retry: true}
 	}

@@ -151,6 +151,33 @@ func (p *pass) keeper(name Name) (keeper *Object, undecided bool) {
 	return nil, undecided
 }
 
+func (p *pass) claimedByAnother(part Part) bool {
+	keeper, undecided := p.keeper(partName(p.claim.Name, part))
+	return keeper != nil || undecided
+}
+
+// awaitNewcomers ends the pass while an object that came before the given change
+// has yet to say what it claims. Parts are shared among the kinds of one group.
+// The caller holds e.mu.
+func (p *pass) awaitNewcomers(before int) {
+	for key, arrived := range p.e.unexamined {
+		related := key.Kind == p.object.Kind || p.claim.Shared && p.e.adapters[key.Kind].Kind().Group == p.adapter.Kind().Group
+		if key != p.object.Key && related && (arrived < before || arrived <= p.e.loaded) {
+			p.e.wake(priorityEdit, key)
+			p.end(outcome{after: minReadGap})
+		}
+	}
+}
+
+// awaitClaims holds back a revocation until all who might object have been heard.
+func (p *pass) awaitClaims(plan Plan) {
+	if plan.Revokes {
+		p.e.mu.Lock()
+		defer p.e.mu.Unlock()
+		p.awaitNewcomers(p.e.changes + 1)
+	}
+}
+
 // releasable returns the parts that the object held and that nobody wants now.
 func (p *pass) releasable() (parts []Part, undecided bool) {
 	for _, part := range p.heldParts {

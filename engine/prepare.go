@@ -98,6 +98,9 @@ func (p *pass) resolveTarget(ctx context.Context) (err error) {
 		return Errorf(Invalid, "%s identity: the object is bound to %s, and now names %s", immutablePrefix, pinned, claim.Name)
 	}
 	p.target, p.claim = target, claim
+	if len(claim.Held) > 0 {
+		p.heldParts = sortedParts(p.heldParts, claim.Held)
+	}
 	return nil
 }
 

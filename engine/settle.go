@@ -68,7 +68,9 @@ func (p *pass) awaitSettling(since time.Time) {
 	p.end(o)
 }
 
-func (p *pass) stuckDigest(change Change) Digest { return DigestOf(p.claim.Hash, change.Live) }
+func (p *pass) stuckDigest(change Change) Digest {
+	return DigestOf(p.claim.Hash, change.Live, change.Wanted)
+}
 
 func (p *pass) markStuck(change Change) {
 	p.record.Stuck = maps.Clone(p.record.Stuck)

@@ -29,6 +29,9 @@ type tracked struct {
 	// lastActor is the latest outsider known to have changed the resource.
 	lastActor string
 
+	// answer is that of a create, while its Secret has yet to be filled.
+	answer *answer
+
 	// cohort separates the halves of a batch that the cloud refused.
 	cohort string
 	// parent is the one whose lock lists an operation of this object's.

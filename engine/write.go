@@ -87,7 +87,12 @@ func (p *pass) writeEnded(ctx context.Context, receipt Receipt) {
 	case w.Action == Create:
 		p.record.Seen = false
 		if p.claim.Name == "" && receipt.Name != "" {
-			p.takeName(ctx, receipt.Name)
+			if p.claim.Secret != "" && len(receipt.Secrets) > 0 {
+				p.keepAnswer(&answer{receipt.Name, receipt.Secrets})
+			}
+			if p.takeName(ctx, receipt.Name); !p.ended() {
+				p.storeSecret(ctx)
+			}
 		}
 		if p.record.Hash != "" {
 			p.e.suspectDependents(p.object.Key)

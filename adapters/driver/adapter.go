@@ -47,8 +47,8 @@ func (a *adapter) Resolve(ctx context.Context, request engine.Request) (engine.T
 	if err := r.identify(ctx); err != nil {
 		return nil, err
 	}
-	pinnedRemoval := r.Goal == engine.Remove && r.Object.Identity() != ""
-	if r.Goal == engine.Enforce || r.isUnnamed() || a.kind.PolicyOf != "" && !pinnedRemoval {
+	recordedRemoval := r.Goal == engine.Remove && (r.Object.Identity() != "" || len(r.held()) > 0)
+	if r.Goal == engine.Enforce || r.isUnnamed() || a.kind.PolicyOf != "" && !recordedRemoval {
 		if err := r.encodeSpec(ctx); err != nil {
 			return nil, err
 		}
@@ -61,6 +61,13 @@ func (a *adapter) Resolve(ctx context.Context, request engine.Request) (engine.T
 	return &target{r, r.claim()}, nil
 }
 
+func (r *Resource) held() []engine.Part {
+	if r.kind.Held == nil {
+		return nil
+	}
+	return r.kind.Held(r.Object)
+}
+
 func (r *Resource) claim() engine.Claim {
 	k := r.kind
 	claim := engine.Claim{
@@ -71,7 +78,7 @@ func (r *Resource) claim() engine.Claim {
 		Interval:    max(0, cmp.Or(k.Interval, defaultInterval)),
 		Settle:      cmp.Or(k.Settle, defaultSettle),
 		FollowsUp:   r.Goal == engine.Enforce && k.NeedsFollowUp != nil && k.NeedsFollowUp(r),
-		Annotations: r.defaulted, Records: r.upstreamRecords(), Skipped: r.skipped,
+		Annotations: r.defaulted, Records: r.upstreamRecords(), Skipped: r.skipped, Held: r.held(),
 	}
 	if r.isUnnamed() {
 		// One create at a time, so that no object takes another's for its own.
@@ -165,7 +172,7 @@ func (a *adapter) Write(ctx context.Context, steps []engine.Step) (engine.Receip
 		return engine.Receipt{}, err
 	}
 	receipt := r.receipt(result.status)
-	receipt.More = result.More
+	receipt.More, receipt.Secrets = result.More, result.Secrets
 	if r.isUnnamed() && result.Live != nil {
 		receipt.Name = r.nameOf(result.Live)
 	}
@@ -239,6 +246,9 @@ func (t *target) List(ctx context.Context) (map[engine.Name]JSON, error) {
 func (t *target) Lookalikes(ctx context.Context) (names []engine.Name, err error) {
 	r := t.resource
 	siblings, err := r.siblings(ctx)
+	if r.Goal == engine.Remove && engine.ClassOf(err) == engine.NotFound {
+		return nil, nil // they have gone with their parent
+	}
 	for name, sibling := range siblings {
 		if r.kind.Lookalike(r, sibling) {
 			names = append(names, name)

@@ -34,6 +34,8 @@ type Result struct {
 	Live JSON
 	// More asks for a Delete or FollowUp hook to be called again.
 	More bool
+	// Secrets are what a create's answer holds for the claim's Secret.
+	Secrets map[string]string
 
 	status gcp.Status
 }
@@ -184,6 +186,9 @@ func (r *Resource) Get(ctx context.Context) (JSON, error) {
 func (r *Resource) Delete(ctx context.Context) (Result, error) {
 	return r.Call(ctx, Call{Method: "delete"})
 }
+
+// Account returns the address that calls are made as, or "" if it cannot be known.
+func (r *Resource) Account(ctx context.Context) (string, error) { return r.client.Account(ctx) }
 
 // ProjectNumber returns the number of a project, remembering it.
 func (r *Resource) ProjectNumber(ctx context.Context, project string) (string, error) {

@@ -161,6 +161,9 @@ type Hooks struct {
 
 	// Batch replaces the calls of a kind whose resources live inside their Parent.
 	Batch *Batch
+	// Held returns the parts of a policy that the object's status says it holds.
+	// They are enough to delete it by, whatever has become of its referents.
+	Held func(obj *engine.Object) []engine.Part
 	// Claim and Plan amend what the engine is told.
 	Claim func(r *Resource, claim *engine.Claim)
 	Plan  func(ctx context.Context, r *Resource, plan *engine.Plan) error

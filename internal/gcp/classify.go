@@ -9,6 +9,9 @@ import (
 
 var invisibleAccount = regexp.MustCompile(`(?i)service ?account\b.* (does not exist|not found)`)
 
+// invisibleRole is the same for a custom role, which a grant cannot refer to by object.
+var invisibleRole = regexp.MustCompile(`(?i)role \(.+\) does not exist`)
+
 // class is the one place where Google's errors get their meaning. Reasons come
 // first, since one status has many; wording counts where Google gives no reason.
 func (e *apiError) class(service string) engine.Class {
@@ -59,7 +62,7 @@ func (e *apiError) class(service string) engine.Class {
 
 func (e *apiError) badRequestClass(service string) engine.Class {
 	switch {
-	case invisibleAccount.MatchString(e.cause.Message):
+	case invisibleAccount.MatchString(e.cause.Message), invisibleRole.MatchString(e.cause.Message):
 		return engine.Premature
 	case e.says("operation in progress", "incompatible operation"),
 		// A service that is still being activated gives no more than this.

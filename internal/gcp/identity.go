@@ -45,6 +45,8 @@ type tokenSource struct {
 	quotaProject string
 	// explain says what to do about a refusal.
 	explain func(*tokenRefusal) string
+	// account tells whose tokens they are, for default credentials.
+	account func(context.Context) (string, error)
 }
 
 // token is empty where none is to be sent.
@@ -131,7 +133,10 @@ func (id *identity) defaultSource(ctx context.Context) (*tokenSource, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tokenSource{provider: found, quotaProject: quotaProject, explain: func(*tokenRefusal) string { return advice }}, nil
+	return &tokenSource{
+		provider: found, quotaProject: quotaProject, explain: func(*tokenRefusal) string { return advice },
+		account: func(ctx context.Context) (string, error) { return defaultAccount(ctx, found.JSON()) },
+	}, nil
 }
 
 // project returns the one that the principal's account belongs to, or "".

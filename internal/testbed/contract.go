@@ -68,6 +68,9 @@ func (s *Source) Confirm(_ context.Context, obj *engine.Object) (*engine.Object,
 
 // Amend implements engine.Source.
 func (s *Source) Amend(_ context.Context, obj *engine.Object, change engine.Amendment) (*engine.Object, error) {
+	if err := s.refusal(change); err != nil {
+		return nil, err
+	}
 	return s.write(obj, true, func(next *engine.Object) {
 		for key, value := range change.Annotations {
 			next.Annotations = with(next.Annotations, key, value)
@@ -119,6 +122,9 @@ func (s *Source) Announce(obj *engine.Object, event engine.Event) {
 
 // Publish implements engine.Source.
 func (s *Source) Publish(_ context.Context, _ *engine.Object, output engine.Output) error {
+	if err := s.refusal(output); err != nil {
+		return err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.published[output.Name] = output

@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -34,6 +35,7 @@ type Source struct {
 	published map[string]engine.Output
 	version   int
 	writes    int
+	refuse    func(write any) bool
 }
 
 func newSource(t *testing.T) *Source {
@@ -164,6 +166,23 @@ func (s *Source) SetTenant(namespace string, edit func(*engine.Tenant)) {
 		s.tenants[namespace] = tenant
 		return nil
 	})
+}
+
+// Refuse fails each engine.Amendment and engine.Output that picks returns true
+// for, as an outage of the API server would. nil ends that.
+func (s *Source) Refuse(picks func(write any) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.refuse = picks
+}
+
+func (s *Source) refusal(write any) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.refuse != nil && s.refuse(write) {
+		return errors.New("the API server is unavailable")
+	}
+	return nil
 }
 
 // Object returns an object that must exist.

@@ -79,7 +79,7 @@ func Run(t *testing.T, test func(b *Bed)) {
 		const endpoint = "http://127.0.0.1:1" // never dialled
 		b.Cloud = sandboxctl.New(endpoint).Through(&http.Transport{DialContext: listener.dial})
 		var err error
-		b.Clients, err = gcp.NewClients(gcp.Config{Endpoint: endpoint, Dial: listener.dial})
+		b.Clients, err = gcp.NewClients(gcp.Config{Endpoint: endpoint, Dial: listener.dial, Key: b.key})
 		require.NoError(t, err)
 		b.ledgerPath = filepath.Join(t.TempDir(), "ledger.db")
 		b.wireFeeds()
@@ -87,6 +87,11 @@ func Run(t *testing.T, test func(b *Bed)) {
 		b.Calls()
 		test(b)
 	})
+}
+
+func (b *Bed) key(ctx context.Context, principal engine.Principal) ([]byte, error) {
+	secret, err := b.Secret(ctx, principal.Namespace, principal.KeySecret)
+	return secret.Data["key.json"], err
 }
 
 // Start starts the controller, on the ledger that it left.
