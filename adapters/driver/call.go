@@ -84,6 +84,9 @@ func (r *Resource) Call(ctx context.Context, call Call) (Result, error) {
 	if request.Path, err = fillRoute(method.Path, cmp.Or(call.Name, r.Name())); err != nil {
 		return Result{}, err
 	}
+	if rest, isCompute := strings.CutPrefix(request.Path, "compute/v1/"); isCompute && r.beta {
+		request.Path = "compute/beta/" + rest
+	}
 	if host := r.name.form.kind.Host; host != "" && api.ID == r.name.form.table {
 		request.Host = r.Expand(host)
 		if strings.Trim(request.Host, "abcdefghijklmnopqrstuvwxyz0123456789-.") != "" || !strings.HasSuffix(request.Host, ".googleapis.com") {

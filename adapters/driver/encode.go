@@ -76,6 +76,7 @@ func (e encoder) member(n *node, at string, value any, out, local JSON, withinLo
 		out = e.r.Want
 	}
 	e.r.given[n] = true
+	e.r.beta = e.r.beta || n.api != nil && n.api.Beta
 	encoded, err := e.value(n, at, value, local)
 	if err != nil {
 		return err

@@ -117,5 +117,8 @@ func (r *Resource) collection() string {
 	for _, container := range r.kind.Under {
 		scope += " " + r.around[string(container)]
 	}
+	if r.beta {
+		scope += " beta" // a list under v1 lacks its fields
+	}
 	return r.kind.Name + " " + scope
 }

@@ -40,6 +40,8 @@ type Resource struct {
 	// defaulted is the container that the namespace supplied, as an annotation.
 	defaulted map[string]string
 
+	// beta is set once the manifest uses a field that only the beta API has.
+	beta bool
 	// given holds the fields that the manifest sets.
 	given     map[*node]bool
 	leave     []engine.Path

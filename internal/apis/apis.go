@@ -68,6 +68,8 @@ type Field struct {
 	OutputOnly bool `json:"output,omitempty"`
 	InputOnly  bool `json:"input,omitempty"`
 	Immutable  bool `json:"immutable,omitempty"`
+	// Beta fields are Compute Engine's, and exist only under "compute/beta".
+	Beta bool `json:"beta,omitempty"`
 	// Required is known for query parameters only.
 	Required bool `json:"required,omitempty"`
 }

@@ -62,21 +62,17 @@ var documentRoot = sync.OnceValues(func() (string, error) {
 // fromDiscovery keeps the methods of the given collections and every schema
 // that they reach.
 func fromDiscovery(id string, collections []string) (*apis.API, error) {
-	root, err := documentRoot()
-	if err != nil {
-		return nil, err
-	}
-	service, _, _ := strings.Cut(id, "/")
-	data, err := os.ReadFile(filepath.Join(root, id, service+"-api.json"))
-	if err != nil {
-		return nil, err
-	}
 	c := converter{api: &apis.API{ID: id, Methods: map[string]*apis.Method{}, Schemas: map[string]apis.Schema{}}}
-	if err := json.Unmarshal(data, &c.doc); err != nil {
+	if err := c.load(id); err != nil {
 		return nil, err
 	}
 	c.api.Host = strings.Trim(strings.TrimPrefix(c.doc.RootURL, "https://"), "/")
+	var betaFields []string
 	for _, collection := range collections {
+		if field, isBeta := strings.CutPrefix(collection, "+"); isBeta {
+			betaFields = append(betaFields, field)
+			continue
+		}
 		found := c.doc.resource
 		for name := range strings.SplitSeq(collection, ".") {
 			found = found.Resources[name]
@@ -88,12 +84,45 @@ func fromDiscovery(id string, collections []string) (*apis.API, error) {
 			c.api.Methods[collection+"."+name] = c.method(m)
 		}
 	}
-	return c.api, nil
+	return c.api, addBetaFields(c.api, betaFields)
+}
+
+func addBetaFields(api *apis.API, fields []string) error {
+	if len(fields) == 0 {
+		return nil
+	}
+	beta := converter{api: api}
+	if err := beta.load("compute/v0.beta"); err != nil {
+		return err
+	}
+	for _, field := range fields {
+		schema, name, _ := strings.Cut(field, ".")
+		in := beta.doc.Schemas[schema]
+		if in == nil || in.Properties[name] == nil || api.Schemas[schema] == nil || api.Schemas[schema][name] != nil {
+			return fmt.Errorf("%s is not a field that only the beta API has", field)
+		}
+		api.Schemas[schema][name] = beta.field(field, in.Properties[name])
+		api.Schemas[schema][name].Beta = true
+	}
+	return nil
 }
 
 type converter struct {
 	doc document
 	api *apis.API
+}
+
+func (c *converter) load(id string) error {
+	root, err := documentRoot()
+	if err != nil {
+		return err
+	}
+	service, _, _ := strings.Cut(id, "/")
+	data, err := os.ReadFile(filepath.Join(root, id, service+"-api.json"))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, &c.doc)
 }
 
 func (c *converter) method(m method) *apis.Method {

@@ -32,6 +32,7 @@ type Call struct {
 	cloud    *Cloud
 	route    *route
 	outsider bool
+	beta     bool
 	// operationFault is the error that the call's operation is to end with.
 	operationFault *Error
 }

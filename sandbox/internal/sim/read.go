@@ -15,6 +15,9 @@ import (
 // View returns r as a read shows it.
 func (c *Call) View(r *Resource) Object {
 	view := r.Collection.output(r.Data)
+	if r.Collection.dialect == computeDialect && !c.beta {
+		r.Collection.strip(view, func(_ string, f *apis.Field, _ any) bool { return f.Beta })
+	}
 	if r.Collection.Render != nil {
 		r.Collection.Render(c, r, view)
 	}

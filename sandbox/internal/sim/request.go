@@ -21,7 +21,7 @@ var systemParameters = []string{"alt", "$alt", "prettyPrint", "$prettyPrint", "f
 // checkRequest holds the query and the body against the tables, and sets c.Body.
 func (c *Call) checkRequest(body []byte) error {
 	r := c.route
-	check := checker{api: r.api, proto: dialectOf(c.Service) == protoDialect}
+	check := checker{api: r.api, proto: dialectOf(c.Service) == protoDialect, beta: c.beta}
 	for name, values := range c.Query {
 		f := r.Query[name]
 		if f == nil && name == "updateMask" {
@@ -67,6 +67,7 @@ func (c *Call) checkRequest(body []byte) error {
 type checker struct {
 	api   *apis.API
 	proto bool
+	beta  bool
 }
 
 func (k checker) parameter(name string, f *apis.Field, value string) error {
@@ -125,7 +126,7 @@ func (k checker) members(path string, f *apis.Field, object Object) (any, error)
 			if k.proto && schema[name] == nil && schema[camelCase(name)] != nil {
 				name = camelCase(name)
 			}
-			if member = schema[name]; member == nil {
+			if member = schema[name]; member == nil || member.Beta && !k.beta {
 				return nil, Invalid("Invalid JSON payload received. Unknown name %q at '%s': Cannot find field.", name, path)
 			}
 		}

@@ -80,6 +80,8 @@ type address struct {
 	route   *route // nil if the tables have none
 	// segments follow the version. A slash inside one stays escaped.
 	segments []string
+	// beta is Compute Engine's other version: the same routes, with more fields.
+	beta bool
 }
 
 // locate finds the route of a request. The host comes from the Host header,
@@ -96,6 +98,9 @@ func locate(req *http.Request) address {
 	}
 	if strings.HasSuffix(segments[0], domain) && len(segments) > 1 {
 		a.host, a.path, segments = segments[0], strings.TrimPrefix(a.path, "/"+segments[0]), segments[1:]
+	}
+	if a.beta = len(segments) > 1 && segments[0] == "compute" && segments[1] == "beta"; a.beta {
+		segments[1] = "v1"
 	}
 	if strings.HasSuffix(a.host, domain) && a.host != "www"+domain {
 		// Regional hosts are SERVICE.REGION.rep and REGION-SERVICE.

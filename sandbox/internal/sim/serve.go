@@ -28,7 +28,7 @@ func (cloud *Cloud) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	to := locate(req)
 	c := &Call{
 		Service: to.service, Query: req.URL.Query(), Header: req.Header,
-		cloud: cloud, route: to.route, outsider: req.Header.Get(sandboxctl.OutsiderHeader) != "",
+		cloud: cloud, route: to.route, beta: to.beta, outsider: req.Header.Get(sandboxctl.OutsiderHeader) != "",
 	}
 	answer, failure, dropped := c.serveWithFaults(req, to, body)
 
