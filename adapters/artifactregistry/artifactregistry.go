@@ -4,4 +4,4 @@ package artifactregistry
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("artifactregistry") }
+func Kinds() []driver.Kind { return driver.InGroup("artifactregistry", repository) }

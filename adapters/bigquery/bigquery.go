@@ -4,4 +4,4 @@ package bigquery
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("bigquery") }
+func Kinds() []driver.Kind { return driver.InGroup("bigquery", dataset, table, routine) }

@@ -4,4 +4,4 @@ package firestore
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("firestore") }
+func Kinds() []driver.Kind { return driver.InGroup("firestore", database, index) }

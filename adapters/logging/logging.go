@@ -4,4 +4,4 @@ package logging
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("logging") }
+func Kinds() []driver.Kind { return driver.InGroup("logging", sink, bucket, exclusion, metric) }

@@ -8,15 +8,50 @@ import (
 )
 
 func init() {
-	for _, parent := range []string{"projects", "folders", "organizations", "billingAccounts"} {
+	for _, parent := range logParents {
 		sim.Register(sim.Collection{
-			API: "logging/v2", Name: parent + ".sinks", NameField: "{id}", IDPattern: `[a-zA-Z0-9][\w.-]{0,99}`,
+			API: "logging/v2", Name: parent + ".sinks", NameField: "{id}", IDPattern: logIDPattern,
 			Asset: "logging.googleapis.com/LogSink", AssetName: "{numberName}",
-			Required: []string{"destination"},
-			Prepare:  prepareSink,
-			Verbs:    map[string]sim.Handler{"patch": patchSink, "update": patchSink},
+			Required:  []string{"destination"},
+			Prepare:   prepareSink,
+			Implicit:  builtInSink,
+			CanDelete: refuseBuiltIn,
+			Verbs:     map[string]sim.Handler{"patch": patchSink, "update": patchSink},
+		})
+		sim.Register(sim.Collection{
+			API: "logging/v2", Name: parent + ".exclusions", NameField: "{id}", IDPattern: logIDPattern,
+			Required: []string{"filter"},
+			Prepare: func(_ *sim.Call, _, next *sim.Resource) error {
+				_, err := sim.ParseFilter(next.Data.Str("filter"))
+				return err
+			},
 		})
 	}
+}
+
+const logIDPattern = `[a-zA-Z0-9][\w.-]{0,99}`
+
+var logParents = []string{"projects", "folders", "organizations", "billingAccounts"}
+
+func isBuiltInLog(id string) bool { return id == "_Default" || id == "_Required" }
+
+func refuseBuiltIn(_ *sim.Call, r *sim.Resource) error {
+	if isBuiltInLog(r.ID()) {
+		return sim.Precondition("%s cannot be deleted.", r.Name)
+	}
+	return nil
+}
+
+func builtInSink(c *sim.Call, id string) sim.Object {
+	if !isBuiltInLog(id) {
+		return nil
+	}
+	parent, _, _ := strings.Cut(c.Name, "/sinks")
+	filter := `LOG_ID("cloudaudit.googleapis.com/activity")`
+	if id == "_Default" {
+		filter = "NOT " + filter
+	}
+	return sim.Object{"destination": "logging.googleapis.com/" + parent + "/locations/global/buckets/" + id, "filter": filter}
 }
 
 var sinkDestination = regexp.MustCompile(`^(pubsub\.googleapis\.com/projects/[^/]+/topics/[^/]+|(storage|bigquery|logging)\.googleapis\.com/.+)$`)
@@ -29,7 +64,11 @@ func patchSink(c *sim.Call) (sim.Object, error) {
 }
 
 func prepareSink(c *sim.Call, _, next *sim.Resource) error {
+	const sharedWriter = "serviceAccount:cloud-logs@system.gserviceaccount.com"
 	data := next.Data
+	if next.ID() == "_Required" {
+		return sim.Precondition("The _Required sink cannot be modified.")
+	}
 	if !sinkDestination.MatchString(data.Str("destination")) {
 		return sim.Invalid("Invalid sink destination %q.", data.Str("destination"))
 	}
@@ -38,8 +77,13 @@ func prepareSink(c *sim.Call, _, next *sim.Resource) error {
 			return err
 		}
 	}
+	if data.Has("bigqueryOptions") && !strings.HasPrefix(data.Str("destination"), "bigquery.") {
+		return sim.Invalid("BigQuery options need a BigQuery destination.")
+	}
 	data["resourceName"] = next.Name
 	switch kind, id, _ := strings.Cut(next.Parent(), "s/"); {
+	case strings.HasPrefix(data.Str("destination"), "logging.googleapis.com/"+next.Parent()+"/"):
+		data.Delete("writerIdentity") // a bucket beside the sink needs none
 	case c.Query.Has("customWriterIdentity"):
 		data["writerIdentity"] = c.Query.Get("customWriterIdentity")
 	case kind != "project":
@@ -47,8 +91,10 @@ func prepareSink(c *sim.Call, _, next *sim.Resource) error {
 		data.Default("writerIdentity", "serviceAccount:service-"+kind+"-"+strings.ToLower(id)+"@gcp-sa-logging.iam.gserviceaccount.com")
 	case c.Query.Get("uniqueWriterIdentity") == "true":
 		data["writerIdentity"] = "serviceAccount:" + serviceAgentOf(c, id, "logging")
+	case data.Has("writerIdentity") && data["writerIdentity"] != sharedWriter:
+		return sim.Invalid("A sink with a unique writer identity must be updated with uniqueWriterIdentity set.")
 	default:
-		data.Default("writerIdentity", "serviceAccount:cloud-logs@system.gserviceaccount.com")
+		data["writerIdentity"] = sharedWriter
 	}
 	return nil
 }

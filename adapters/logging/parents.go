@@ -1,0 +1,40 @@
+package logging
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/holdfast-gcp/holdfast/adapters/driver"
+	"github.com/holdfast-gcp/holdfast/engine"
+)
+
+// underAnyParent returns the forms of a collection that every level of the hierarchy has.
+func underAnyParent(collection, path, asset string) (forms []driver.Form) {
+	// The last is the one asked for when a manifest names no parent.
+	for _, parent := range []string{"billingAccount", "organization", "folder", "project"} {
+		forms = append(forms, driver.Form{
+			API: "logging/v2 " + parent + "s." + collection, Path: parent + "s/{" + parent + "}/" + path, Asset: asset,
+		})
+	}
+	return forms
+}
+
+func withParentRefs(fields driver.Fields) driver.Fields {
+	maps.Copy(fields, driver.Fields{
+		"projectRef": driver.ProjectRef, "folderRef": driver.FolderRef,
+		"organizationRef": driver.OrganizationRef, "billingAccountRef": driver.BillingAccountRef,
+	})
+	return fields
+}
+
+// keepBuiltIn lets go of the sinks and buckets that every parent has and that cannot be deleted.
+func keepBuiltIn(_ context.Context, r *driver.Resource, plan *engine.Plan) error {
+	if id := r.Expand("{id}"); plan.Action == engine.Delete && (id == "_Default" || id == "_Required") {
+		plan.Action = engine.None
+	}
+	return nil
+}
+
+// sameFilter overlooks the white space around a filter, such as ends a YAML block.
+func sameFilter(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
