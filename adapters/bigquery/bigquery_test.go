@@ -2,6 +2,7 @@ package bigquery_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -121,5 +122,31 @@ func TestASchemaThatCannotBeHadIsReportedAndTheTableKept(t *testing.T) {
 			b.RequireReason(key, engine.UpdateFailed, c.message)
 			require.Equal(t, before, b.Do("GET "+tableURL, nil))
 		}
+	})
+}
+
+func TestAnEmptySchemaLeavesTheColumns(t *testing.T) {
+	testbed.Run(t, func(b *testbed.Bed) {
+		b.Converge(dataset("", "") + table("", `{"name": "id", "type": "INT64"}`))
+		b.Calls()
+		b.Converge(strings.Replace(table("", ""), "[]", "", 1))
+		require.Empty(t, b.Calls().Writes())
+	})
+}
+
+func TestATableHasAPolicyAndADatasetOnlyItsAccessList(t *testing.T) {
+	const member = `---
+apiVersion: iam.cnrm.cloud.google.com/v1beta1
+kind: IAMPolicyMember
+metadata: {name: %[2]s}
+spec: {resourceRef: {kind: %[1]s, name: %[2]s}, role: roles/bigquery.dataViewer, member: "user:analyst@example.com"}
+`
+	testbed.Run(t, func(b *testbed.Bed) {
+		b.Converge(dataset("", "") + table("", "") + fmt.Sprintf(member, "BigQueryTable", "orders"))
+		require.Len(t, driver.Items(b.Do("POST "+tableURL+":getIamPolicy", nil), "bindings"), 1)
+
+		key := b.Apply(fmt.Sprintf(member, "BigQueryDataset", "shop"))[0]
+		b.Settle()
+		b.RequireReason(key, engine.UpdateFailed, "has no IAM policy")
 	})
 }

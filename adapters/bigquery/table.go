@@ -73,6 +73,12 @@ var table = driver.Kind{
 
 func prepareTable(_ context.Context, r *driver.Resource) error {
 	driver.Put(r.Want, "labels.managed-by-cnrm", "true") // spec.labels has replaced the others
+	source, _ := r.Want[external].(driver.JSON)
+	for _, block := range []driver.JSON{r.Want, source} {
+		if block["schema"] == nil {
+			delete(block, "schema") // empty text gives no schema; it does not ask for the columns to go
+		}
+	}
 	if partitioning, _ := r.Want["timePartitioning"].(driver.JSON); partitioning["requirePartitionFilter"] != nil && r.Want["requirePartitionFilter"] != nil {
 		partitioning["requirePartitionFilter"] = r.Want["requirePartitionFilter"] // its successor
 	}

@@ -133,3 +133,19 @@ func TestOnlyForceDestroyDeletesAZoneWithRecords(t *testing.T) {
 		require.False(t, b.Exists(zoneURL))
 	})
 }
+
+func TestAZonesPolicyIsHeardOfByItsNumericID(t *testing.T) {
+	testbed.Run(t, func(b *testbed.Bed) {
+		b.Hear(engine.AssetFeed)
+		b.Do("POST "+strings.TrimSuffix(zoneURL, "/shop"), `{"name": "shop", "dnsName": "example.org."}`)
+		b.Converge(`
+apiVersion: iam.cnrm.cloud.google.com/v1beta1
+kind: IAMPolicyMember
+metadata: {name: reader}
+spec: {resourceRef: {kind: DNSManagedZone, external: shop}, role: roles/dns.reader, member: "user:analyst@example.com"}
+`)
+		b.Do("POST "+zoneURL+":setIamPolicy", `{"policy": {}}`)
+		b.Settle()
+		require.Len(t, driver.Items(b.Do("POST "+zoneURL+":getIamPolicy", nil), "bindings"), 1)
+	})
+}
