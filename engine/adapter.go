@@ -81,6 +81,8 @@ type Claim struct {
 	Parent Name
 	// Merged targets on one Parent are read and written together.
 	Merged bool
+	// MostMerged is how many one Write can carry, if there is a limit.
+	MostMerged int
 	// Shared targets own only their Parts of the resource, such as grants in a
 	// policy. Any number of objects can hold the same part.
 	Shared bool

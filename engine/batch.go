@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -12,6 +13,9 @@ const (
 	largestBatch = 500
 	// batchConcurrency bounds a batch's simultaneous calls to Kubernetes.
 	batchConcurrency = 16
+	// batchLinger keeps an idle worker from taking a batch at its first member,
+	// whose operation all the others would then wait for.
+	batchLinger = 20 * time.Millisecond
 )
 
 // join hands a prepared pass to the batch of its parent. The batch goes to the
@@ -25,7 +29,23 @@ func (e *Engine) join(p *pass) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.batches[batch] = append(e.batches[batch], p)
-	e.queue.add(batch, p.priority)
+	if p.priority == priorityDrift {
+		e.queue.add(batch, p.priority)
+	} else {
+		e.queue.addAfter(batch, p.priority, batchLinger)
+	}
+}
+
+// withinLimit leaves the writers that one call cannot carry to a later batch.
+func withinLimit(writers []*pass) []*pass {
+	most := writers[0].claim.MostMerged
+	if most == 0 || len(writers) <= most {
+		return writers
+	}
+	for _, p := range writers[most:] {
+		p.end(outcome{again: true})
+	}
+	return writers[:most]
 }
 
 func (e *Engine) runBatch(ctx context.Context, batch task) {

@@ -29,7 +29,7 @@ func (e *Engine) converge(ctx context.Context, passes []*pass) {
 		each(unended(passes, always), func(p *pass) { p.decide(ctx) })
 		// Under one lock a read serves a whole batch, so its passes stay in step.
 		if writers := unended(passes, func(p *pass) bool { return p.step != nil }); len(writers) > 0 {
-			e.write(ctx, writers)
+			e.write(ctx, withinLimit(writers))
 		}
 		if len(unended(passes, always)) == 0 {
 			return

@@ -24,8 +24,10 @@ var service = driver.Kind{
 		Gone:  func(live driver.JSON) bool { return live["state"] != "ENABLED" },
 		List:  listEnabled,
 		Batch: &driver.Batch{Read: readServices, Write: writeServices},
-		// A call disables only one, so a removal goes alone.
-		Claim: func(r *driver.Resource, claim *engine.Claim) { claim.Merged = r.Goal != engine.Remove },
+		Claim: func(r *driver.Resource, claim *engine.Claim) {
+			// A call enables twenty, or disables one.
+			claim.Merged, claim.MostMerged = r.Goal != engine.Remove, 20
+		},
 		Plan: func(ctx context.Context, r *driver.Resource, plan *engine.Plan) error {
 			if r.Directive("disable-on-destroy") {
 				return nil
@@ -34,9 +36,6 @@ var service = driver.Kind{
 		},
 	},
 }
-
-// mostEnabled is how many services one call can enable.
-const mostEnabled = 20
 
 func listEnabled(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
 	enabled, err := r.List(ctx, driver.Call{Method: "list", Query: url.Values{
@@ -70,9 +69,6 @@ func writeServices(ctx context.Context, batch []*driver.Resource) (driver.Result
 		return r.Call(ctx, driver.Call{Method: "disable", Body: driver.JSON{"disableDependentServices": r.Directive("disable-dependent-services")}})
 	case len(batch) == 1:
 		return r.Call(ctx, driver.Call{Method: "enable", Body: driver.JSON{}})
-	case len(batch) > mostEnabled:
-		// The engine splits a batch that is refused.
-		return driver.Result{}, engine.Errorf(engine.Invalid, "one call can enable %d services", mostEnabled)
 	}
 	ids := make([]any, len(batch))
 	for i, member := range batch {

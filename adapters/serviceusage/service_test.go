@@ -45,12 +45,12 @@ func state(b *testbed.Bed, id string) string {
 }
 
 func TestServicesOfAProjectShareCalls(t *testing.T) {
-	for _, n := range []int{15, 50} {
+	for n, calls := range map[int]int{15: 1, 50: 3} {
 		testbed.Run(t, func(b *testbed.Bed) {
 			b.SetFaults(sandboxctl.Faults{Latency: 50 * time.Millisecond, OperationTime: time.Second})
 			b.RequireReady(applyTogether(b, n)...)
 			writes := b.Calls().Writes()
-			assert.LessOrEqual(t, len(writes), 1+n/10, writes)
+			assert.Len(t, writes, calls)
 			assert.Empty(t, writes.Matching(" 400"))
 
 			b.Wait(time.Hour)
@@ -66,7 +66,7 @@ func TestMisspeltServiceFailsAloneAndCanBeDeleted(t *testing.T) {
 		b.RequireReady(keys[1:]...)
 		b.RequireReason(keys[0], engine.UpdateFailed, "dns.gogleapis.com")
 		b.Delete(keys[0])
-		b.Settle()
+		b.Wait(time.Minute)
 		assert.NotContains(t, b.Keys(), keys[0])
 	})
 }
