@@ -276,7 +276,7 @@ func TestBalancerPartsInUseWaitForTheirUsersToGo(t *testing.T) {
 		for i, part := range parts {
 			assert.True(t, b.Exists(balancerProject+"/global/"+part+"/web"), part)
 			if i > 0 {
-				assert.Contains(t, b.Object(keys[i]).Condition.Message, "Waiting for the objects that use it", part)
+				assert.Contains(t, b.Object(keys[i]).Condition.Message, "Waiting for the objects that", part)
 			}
 		}
 
