@@ -14,8 +14,8 @@ var backendService = driver.Kind{
 	},
 	// A new backend must not take traffic before its policy is in place.
 	Order: []string{"setSecurityPolicy", "setEdgeSecurityPolicy", ""},
-	Plain: "affinityCookieTtlSec connectionTrackingPolicy consistentHash description failoverPolicy localityLbPolicies " +
-		"localityLbPolicy outlierDetection portName protocol timeoutSec",
+	Plain: "affinityCookieTtlSec circuitBreakers connectionTrackingPolicy consistentHash description failoverPolicy " +
+		"localityLbPolicies localityLbPolicy outlierDetection portName protocol timeoutSec",
 	Fields: driver.Fields{
 		"location":                     {Required: true},
 		"loadBalancingScheme":          {Immutable: true, Absent: "EXTERNAL"},
@@ -49,10 +49,6 @@ var backendService = driver.Kind{
 		"cdnPolicy.cacheKeyPolicy.includeNamedCookies":  {Set: true},
 		"cdnPolicy.cacheKeyPolicy.queryStringBlacklist": {Set: true, Excludes: "queryStringWhitelist"},
 		"cdnPolicy.cacheKeyPolicy.queryStringWhitelist": {Set: true, Excludes: "queryStringBlacklist"},
-
-		"circuitBreakers.connectTimeout":         {Unsupported: "version 1 of the Compute Engine API lacks it"},
-		"circuitBreakers.connectTimeout.nanos":   {Type: driver.Integer},
-		"circuitBreakers.connectTimeout.seconds": {Type: driver.Integer},
 
 		"iap":                          {Implies: driver.JSON{"enabled": true}, Cleared: driver.JSON{"enabled": false}, Omit: "enabled"},
 		"iap.oauth2ClientId":           {Deprecated: true},

@@ -205,6 +205,29 @@ func TestARenewedCertificateIsRefusedWithoutBeingShown(t *testing.T) {
 	})
 }
 
+func TestOnlyAPolicyWithABetaFieldUsesTheBetaAPI(t *testing.T) {
+	testbed.Run(t, func(b *testbed.Bed) {
+		const tuned = "compute.googleapis.com/compute/beta/projects/test-project/global/securityPolicies/tuned"
+		const threshold = "adaptiveProtectionConfig.autoDeployConfig.loadThreshold"
+		b.Hear()
+		b.Converge(balancerParts(b, `
+- {kind: ComputeSecurityPolicy, metadata: {name: plain}, spec: {}}
+- {kind: ComputeSecurityPolicy, metadata: {name: also-plain}, spec: {}}
+- {kind: ComputeSecurityPolicy, metadata: {name: also-tuned}, spec: {adaptiveProtectionConfig: {autoDeployConfig: {expirationSec: 60}}}}
+- {kind: ComputeSecurityPolicy, metadata: {name: tuned}, spec: {adaptiveProtectionConfig: {autoDeployConfig: {loadThreshold: 0.7}}}}`))
+		assert.Len(t, b.Calls().Writes().Matching("/compute/beta/"), 2)
+		assert.Nil(t, driver.Get(b.Do("GET "+strings.Replace(tuned, "beta", "v1", 1), nil), threshold))
+		b.Wait(time.Hour)
+		assert.Empty(t, b.Calls().Matching("/securityPolicies/"), "lists are enough for the sweep")
+
+		drift := engine.JSON{"fingerprint": b.Do("GET "+tuned, nil)["fingerprint"]}
+		driver.Put(drift, threshold, 0.1)
+		b.Do("PATCH "+tuned, drift)
+		b.Wait(time.Hour)
+		assert.Equal(t, "0.7", driver.Text(b.Do("GET "+tuned, nil), threshold))
+	})
+}
+
 func TestAnEndpointForGoogleAPIsOnAReservedAddress(t *testing.T) {
 	for _, c := range [][2]string{
 		{"{targetHTTPProxyRef: {external: all-apis}}", "{name: apis}"},

@@ -32,12 +32,7 @@ func securityPolicyFields() driver.Fields {
 	fields := driver.Fields{
 		"type": {Immutable: true, Absent: "CLOUD_ARMOR"},
 
-		"adaptiveProtectionConfig.layer7DdosDefenseConfig":                    {Only: "enable ruleVisibility"},
-		"adaptiveProtectionConfig.autoDeployConfig":                           {Unsupported: "version 1 of the Compute Engine API lacks it"},
-		"adaptiveProtectionConfig.autoDeployConfig.confidenceThreshold":       {Type: driver.Number},
-		"adaptiveProtectionConfig.autoDeployConfig.expirationSec":             {Type: driver.Integer},
-		"adaptiveProtectionConfig.autoDeployConfig.impactedBaselineThreshold": {Type: driver.Number},
-		"adaptiveProtectionConfig.autoDeployConfig.loadThreshold":             {Type: driver.Number},
+		"adaptiveProtectionConfig.layer7DdosDefenseConfig": {Only: "enable ruleVisibility"},
 
 		"advancedOptionsConfig.jsonCustomConfig.contentTypes": {Set: true},
 		"advancedOptionsConfig.userIpRequestHeaders":          {}, // tried in order

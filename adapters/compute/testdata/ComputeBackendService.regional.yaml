@@ -2,7 +2,7 @@ given:
   - {kind: ComputeNetwork, metadata: {name: shop}, spec: {autoCreateSubnetworks: false}}
   - {kind: ComputeHealthCheck, metadata: {name: alive}, spec: {location: europe-west1, tcpHealthCheck: {port: 5432}}}
 minimal:
-  spec: {location: europe-west1, loadBalancingScheme: INTERNAL_MANAGED}
+  spec: {location: europe-west1, loadBalancingScheme: INTERNAL_MANAGED, circuitBreakers: {connectTimeout: {seconds: 3}}}
 full:
   spec:
     location: europe-west1
