@@ -49,11 +49,12 @@ func TestTheAuthStringGoesToASecretAndNowhereElse(t *testing.T) {
 		first := requirePublished()
 
 		// Turning AUTH off and on is how the string is rotated, and leaves the instance as it was.
+		b.Hear()
 		for _, body := range []string{`{}`, `{"authEnabled": true}`} {
 			b.Do("PATCH "+cache+"?updateMask=authEnabled", body)
 		}
-		b.Settle()
-		assert.NotEqual(t, first, requirePublished())
+		b.Wait(15 * time.Minute)
+		assert.NotEqual(t, first, requirePublished(), "after a sweep")
 	})
 }
 
