@@ -73,11 +73,11 @@ func TestDiskKeysAreNeverShown(t *testing.T) {
 		b.RequireReason(key, engine.UpdateFailed, "256 bits")
 		assert.NotContains(t, shown(key), "not-a-key")
 
-		b.PutSecret("disk", map[string]string{"key": first})
-		editMachine(b, diskManifest, fromSecret, `spec: {sourceImageEncryptionKey: {rawKey: nor-this}}`)
+		editMachine(b, diskManifest, `spec: {sourceImageEncryptionKey: {rawKey: nor-this}}`)
 		b.RequireReason(key, engine.UpdateFailed, "256 bits")
 		assert.NotContains(t, shown(key), "nor-this")
 
+		b.PutSecret("disk", map[string]string{"key": first})
 		b.Converge(machineManifest(b, diskManifest, fromSecret))
 		b.Calls()
 		b.PutSecret("disk", map[string]string{"key": second})

@@ -1,6 +1,10 @@
 package compute
 
-import "github.com/holdfast-gcp/holdfast/adapters/driver"
+import (
+	"context"
+
+	"github.com/holdfast-gcp/holdfast/adapters/driver"
+)
 
 var image = driver.Kind{
 	Name:  "ComputeImage",
@@ -31,8 +35,13 @@ var image = driver.Kind{
 	},
 	Outputs: "archiveSizeBytes creationTimestamp labelFingerprint selfLink",
 	Hooks: driver.Hooks{
-		Adjust: allowInheritedImageTraits,
+		Adjust: adjustImage,
 		Health: machineHealth("PENDING DELETING", "FAILED"),
 		Create: createFromSourceImage,
 	},
+}
+
+func adjustImage(ctx context.Context, r *driver.Resource) error {
+	excuseMachineMark(r)
+	return allowInheritedImageTraits(ctx, r)
 }

@@ -34,6 +34,7 @@ var instance = driver.Kind{
 
 		"networkInterface.networkIp":         {To: "networkIP", Computed: true, Deprecated: true},
 		"networkInterface.networkIpRef":      {To: "networkIP", Computed: true, Ref: "ComputeAddress", As: "{status.observedState.address}"},
+		"networkInterface.networkIpRef.kind": {},
 		"scheduling.localSsdRecoveryTimeout": {Immutable: true},
 	}),
 	Outputs: "cpuPlatform labelFingerprint selfLink",
@@ -45,7 +46,7 @@ var instance = driver.Kind{
 	},
 	Hooks: driver.Hooks{
 		Prepare: prepareInstance,
-		Adjust:  keepMachineMetadata("metadata.items"),
+		Adjust:  adjustInstance,
 		Health:  machineHealth("PENDING PROVISIONING STAGING PENDING_STOP STOPPING SUSPENDING DEPROVISIONING REPAIRING", ""),
 		Read:    readInstance,
 		List:    listInstances,
@@ -71,6 +72,12 @@ func prepareInstance(_ context.Context, r *driver.Resource) error {
 		linkMachinePart(accelerator, "acceleratorType", machinePlace(r)+"/acceleratorTypes")
 	}
 	return prepareMachine(r, r.Want)
+}
+
+func adjustInstance(_ context.Context, r *driver.Resource) error {
+	excuseMachineMark(r)
+	keepMachineMetadata(r, "metadata.items")
+	return nil
 }
 
 func planInstance(ctx context.Context, r *driver.Resource, plan *engine.Plan) error {

@@ -62,6 +62,10 @@ func (o instanceOutage) note() string {
 	return string(text)
 }
 
+func isInstanceWantedDown(r *driver.Resource) bool {
+	return r.Want["status"] == instanceStopped && !r.Ignores("spec.desiredStatus")
+}
+
 // planInstancePower puts a stop before the calls that need one, and a start after
 // them. Either is an update that carries no change.
 func planInstancePower(r *driver.Resource, plan *engine.Plan) error {
@@ -73,7 +77,7 @@ func planInstancePower(r *driver.Resource, plan *engine.Plan) error {
 	if outage.Failed != engine.DigestOf(needStop) {
 		outage.Failed = ""
 	}
-	staysDown := r.Want["status"] == instanceStopped
+	staysDown := isInstanceWantedDown(r)
 	refused := slices.ContainsFunc(plan.Changes, func(c engine.Change) bool { return c.Immutable })
 	outage.Restart = outage.Restart && !staysDown
 
@@ -108,7 +112,7 @@ func planInstancePower(r *driver.Resource, plan *engine.Plan) error {
 func switchInstancePower(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	status, keys := r.Live["status"], instanceDiskKeys(r)
 	switch {
-	case status == instanceRunning || r.Want["status"] == instanceStopped:
+	case status == instanceRunning || isInstanceWantedDown(r):
 		return r.Call(ctx, driver.Call{Method: "stop"})
 	case status == "SUSPENDED":
 		return r.Call(ctx, driver.Call{Method: "resume"})

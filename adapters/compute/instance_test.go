@@ -89,6 +89,14 @@ func TestInstanceIsNotStoppedWithoutLeave(t *testing.T) {
 	})
 }
 
+func TestAnIgnoredDesiredStatusIsNoLeaveToStop(t *testing.T) {
+	withInstance(t, func(b *testbed.Bed, key engine.Key) {
+		editMachine(b, instanceManifest, largerType, `{metadata: {annotations: {holdfast.dev/ignore-fields: spec.desiredStatus}}, spec: {desiredStatus: TERMINATED}}`)
+		b.RequireReason(key, engine.UpdateFailed, "allow-stopping-for-update")
+		assert.Empty(t, machineWrites(b))
+	})
+}
+
 func TestInstanceIsStoppedOnceAndLast(t *testing.T) {
 	withInstance(t, func(b *testbed.Bed, key engine.Key) {
 		editMachine(b, instanceManifest, mayStop, largerType, `spec: {tags: [web], deletionProtection: true, serviceAccount: {scopes: [compute-ro]}}`)

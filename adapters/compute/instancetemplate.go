@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"context"
+	"maps"
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
@@ -60,7 +61,7 @@ var instanceTemplate = driver.Kind{
 	},
 	Hooks: driver.Hooks{
 		Prepare: prepareInstanceTemplate,
-		Adjust:  keepMachineMetadata("properties.metadata.items"),
+		Adjust:  adjustInstanceTemplate,
 		Create:  createInstanceTemplate,
 	},
 }
@@ -83,6 +84,15 @@ func prepareInstanceTemplate(_ context.Context, r *driver.Resource) error {
 	return prepareMachine(r, r.Want["properties"].(driver.JSON))
 }
 
+func adjustInstanceTemplate(_ context.Context, r *driver.Resource) error {
+	keepMachineMetadata(r, "properties.metadata.items")
+	// A template that was made elsewhere lacks the mark, and can never be given it.
+	if labels, _ := driver.Get(r.Want, "properties.labels").(driver.JSON); driver.Get(r.Live, "properties.labels."+machineMark) == nil {
+		delete(labels, machineMark)
+	}
+	return nil
+}
+
 // createInstanceTemplate gives the disks Config Connector's defaults, which are not the API's.
 func createInstanceTemplate(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	call := r.CreateCall()
@@ -90,6 +100,7 @@ func createInstanceTemplate(ctx context.Context, r *driver.Resource) (driver.Res
 	for i, disk := range driver.Items(call.Body, "properties.disks") {
 		machineDefault(disk, "boot", i == 0)
 		machineDefault(disk, "autoDelete", true)
+		maps.DeleteFunc(disk, func(_ string, value any) bool { return value == false }) // as the API reports them
 		if err := resolveSourceImage(ctx, r, disk, "initializeParams.sourceImage"); err != nil {
 			return driver.Result{}, err
 		}

@@ -7,6 +7,4 @@ var machines = []driver.Kind{
 
 	{Name: "ComputeSnapshot", API: "compute/v1 snapshots", Path: "projects/{project}/global/snapshots/{id}", ReferenceOnly: true},
 	{Name: "ComputeTargetPool", API: "compute/v1 targetPools", Path: "projects/{project}/regions/{spec.region}/targetPools/{id}", ReferenceOnly: true},
-	{Name: "ComputeAddress", ReferenceOnly: true},
-	{Name: "ComputeHealthCheck", API: "compute/v1 healthChecks", Path: "projects/{project}/global/healthChecks/{id}", ReferenceOnly: true},
 }

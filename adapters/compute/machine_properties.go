@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -147,20 +146,16 @@ func prepareMachine(r *driver.Resource, properties driver.JSON) error {
 
 func isMachineStartupScript(item driver.JSON) bool { return item["key"] == machineStartupKey }
 
-// keepMachineMetadata is the Adjust hook by which a startup script, given without
-// metadata, leaves the other entries at the path alone.
-func keepMachineMetadata(path string) func(context.Context, *driver.Resource) error {
-	return func(_ context.Context, r *driver.Resource) error {
-		items, scripted := driver.Get(r.Want, path).([]any)
-		if !scripted || r.Object.Spec["metadata"] != nil {
-			return nil
-		}
-		for _, item := range slices.DeleteFunc(driver.Items(r.Live, path), isMachineStartupScript) {
-			items = append(items, item)
-		}
-		driver.Put(r.Want, path, items)
-		return nil
+// keepMachineMetadata makes a startup script, given without metadata, leave the other entries alone.
+func keepMachineMetadata(r *driver.Resource, path string) {
+	items, scripted := driver.Get(r.Want, path).([]any)
+	if !scripted || r.Object.Spec["metadata"] != nil {
+		return
 	}
+	for _, item := range slices.DeleteFunc(driver.Items(r.Live, path), isMachineStartupScript) {
+		items = append(items, item)
+	}
+	driver.Put(r.Want, path, items)
 }
 
 // nameDefaultMachineAccount says in a request what scopes without an account mean.

@@ -12,6 +12,8 @@ import (
 )
 
 const (
+	machineMark = "managed-by-cnrm"
+
 	machineBetaOnly     = "only the beta Compute Engine API has it, and holdfast calls v1"
 	machineReportedOnly = "the API only reports it"
 )
@@ -87,6 +89,17 @@ func allowInheritedImageTraits(ctx context.Context, r *driver.Resource) error {
 		}
 	}
 	return nil
+}
+
+// excuseMachineMark keeps the managed-by-cnrm label from being the only reason for
+// a write. Config Connector drops it when it relabels an image or an instance.
+func excuseMachineMark(r *driver.Resource) {
+	unmarked, _ := r.Want["labels"].(driver.JSON)
+	live, _ := r.Live["labels"].(driver.JSON)
+	unmarked = maps.Clone(unmarked)
+	if delete(unmarked, machineMark); len(live) > 0 && maps.Equal(unmarked, live) {
+		r.Want["labels"] = unmarked
+	}
 }
 
 // machineHealth makes a Health hook from the statuses that will pass, and those that will not.

@@ -5,5 +5,4 @@ import "github.com/holdfast-gcp/holdfast/adapters/driver"
 var referenceOnly = []driver.Kind{
 	{Name: "SecretManagerSecret", Group: "secretmanager", API: "secretmanager/v1 projects.secrets", Path: "projects/{project}/secrets/{id}", ReferenceOnly: true},
 	{Name: "SecretManagerSecretVersion", Group: "secretmanager", ReferenceOnly: true},
-	{Name: "VPCAccessConnector", Group: "vpcaccess", API: "vpcaccess/v1 projects.locations.connectors", Path: "projects/{project}/locations/{spec.location}/connectors/{id}", ReferenceOnly: true},
 }

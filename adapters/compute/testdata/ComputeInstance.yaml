@@ -41,7 +41,7 @@ full:
         aliasIpRange: [{ipCidrRange: /28}]
     serviceAccount: {scopes: [storage-ro]}
     params: {resourceManagerTags: {tagKeys/1: tagValues/2}}
-    scheduling: {automaticRestart: true}
+    scheduling: {automaticRestart: true, nodeAffinities: [{value: {key: rack, operator: IN, values: [a]}}]}
 read: {call: "GET compute.googleapis.com/compute/v1/{name}"}
 created:
   status: RUNNING
