@@ -15,14 +15,14 @@ var instanceGroupManager = driver.Kind{
 		{API: "compute/v1 instanceGroupManagers", Path: "projects/{project}/zones/{spec.location}/instanceGroupManagers/{id}", Asset: "compute.googleapis.com/InstanceGroupManager"},
 		{API: "compute/v1 regionInstanceGroupManagers", Path: "projects/{project}/regions/{spec.location}/instanceGroupManagers/{id}", Asset: "compute.googleapis.com/InstanceGroupManager"},
 	},
-	Order: []string{"setInstanceTemplate", "setTargetPools"}, // before the group grows
+	Order: []string{"setTargetPools"}, // before the group grows
 	Plain: "baseInstanceName",
 	Fields: driver.Fields{
 		"projectRef":          driver.ProjectRef,
 		"description":         {Immutable: true},
 		"namedPorts":          {Immutable: true, Set: true},
 		"targetSize":          {Initial: 0},
-		"instanceTemplateRef": {To: "instanceTemplate", Ref: "ComputeInstanceTemplate", UpdatedBy: "setInstanceTemplate"},
+		"instanceTemplateRef": {To: "instanceTemplate", Ref: "ComputeInstanceTemplate"},
 		"targetPools":         {Ref: "ComputeTargetPool", Set: true, UpdatedBy: "setTargetPools"},
 		"failoverAction":      {Unsupported: machineBetaOnly},
 		"serviceAccountRef":   {Ref: "IAMServiceAccount", Unsupported: machineBetaOnly},
@@ -59,7 +59,12 @@ var instanceGroupManager = driver.Kind{
 		"updatePolicy.maxSurge":       {Only: "calculated"},
 		"updatePolicy.maxUnavailable": {Only: "calculated"},
 	},
-	Hooks: driver.Hooks{Prepare: prepareManagedGroup, Adjust: yieldToAutoscaler, Plan: noteAutoscaledSize},
+	Hooks: driver.Hooks{
+		Prepare: prepareManagedGroup,
+		Adjust:  yieldToAutoscaler,
+		Plan:    noteAutoscaledSize,
+		Verbs:   map[string]driver.Write{"": patchManagedGroup},
+	},
 }
 
 func prepareManagedGroup(_ context.Context, r *driver.Resource) error {
@@ -70,6 +75,15 @@ func prepareManagedGroup(_ context.Context, r *driver.Resource) error {
 		delete(r.Want, "instanceTemplate") // the API lets versions override it
 	}
 	return nil
+}
+
+// patchManagedGroup sends a new template as the only version too, or the old version would override it.
+func patchManagedGroup(ctx context.Context, r *driver.Resource) (driver.Result, error) {
+	call := r.UpdateCall("")
+	if template := call.Body["instanceTemplate"]; template != nil {
+		call.Body["versions"] = []any{driver.JSON{"instanceTemplate": template}}
+	}
+	return r.Call(ctx, call)
 }
 
 func isAutoscaled(r *driver.Resource) bool { return driver.Text(r.Live, "status.autoscaler") != "" }

@@ -42,6 +42,22 @@ func TestServiceIsReadyOnlyWhenItsRevisionIs(t *testing.T) {
 	})
 }
 
+func TestRolloutThatHangsHoldsUpNeitherAnEditNorADeletion(t *testing.T) {
+	testbed.Run(t, func(b *testbed.Bed) {
+		key := b.Apply(service("hanging"))[0]
+		b.Wait(10 * time.Minute)
+		b.RequireReason(key, engine.Updating, "still rolling out")
+		b.Converge(service("1"))
+
+		b.Apply(service("hanging"))
+		b.Settle()
+		b.RequireReason(key, engine.Updating, "still rolling out")
+		b.Delete(key)
+		b.Settle()
+		assert.False(t, b.Exists(serviceURL))
+	})
+}
+
 func TestSomebodyElsesRevisionNameIsNotUsedAgain(t *testing.T) {
 	testbed.Run(t, func(b *testbed.Bed) {
 		key := b.Converge(service("1"))[0]

@@ -49,7 +49,8 @@ func replaceRunJob(c *sim.Call) (sim.Object, error) {
 }
 
 // prepareRunTemplate completes a revision or a task, and gives the verdict on it.
-// Every image can be pulled but those tagged "missing".
+// Every image can be pulled but those tagged "missing", and every container
+// starts but those tagged "hanging", whose rollout never ends.
 func prepareRunTemplate(c *sim.Call, old, next *sim.Resource, template sim.Object) error {
 	data, generation := next.Data, int64(1)
 	if old != nil {
@@ -71,9 +72,12 @@ func prepareRunTemplate(c *sim.Call, old, next *sim.Resource, template sim.Objec
 		}
 		if image := container.Str("image"); strings.HasSuffix(image, ":missing") {
 			verdict.Merge(sim.Object{"state": "CONDITION_FAILED", "reason": "CONTAINER_MISSING", "message": "Image '" + image + "' not found."})
+		} else if strings.HasSuffix(image, ":hanging") {
+			verdict["state"] = "CONDITION_RECONCILING"
 		}
 	}
 	data.Set("terminalCondition", verdict)
+	data["reconciling"] = verdict["state"] == "CONDITION_RECONCILING"
 	return nil
 }
 
