@@ -4,4 +4,4 @@ package run
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return append(driver.InGroup("run", service, job), referenceOnly...) }
+func Kinds() []driver.Kind { return driver.InGroup("run", service, job) }
