@@ -1,6 +1,12 @@
 package compute
 
-import "github.com/holdfast-gcp/holdfast/adapters/driver"
+import (
+	"context"
+	"slices"
+
+	"github.com/holdfast-gcp/holdfast/adapters/driver"
+	"github.com/holdfast-gcp/holdfast/engine"
+)
 
 var address = driver.Kind{
 	Name: "ComputeAddress",
@@ -25,4 +31,15 @@ var address = driver.Kind{
 	},
 	Outputs: "creationTimestamp labelFingerprint selfLink users",
 	Status:  driver.Fields{"observedState": {Only: "address"}},
+	Hooks:   driver.Hooks{Plan: insertMayDropLabels},
+}
+
+// insertMayDropLabels is for resources of which the API promises only that
+// setLabels sets labels. An insert carries them, and if they are missing
+// afterwards, that is no failure: setLabels follows.
+func insertMayDropLabels(_ context.Context, _ *driver.Resource, plan *engine.Plan) error {
+	if plan.Action == engine.Create {
+		plan.Next = slices.DeleteFunc(plan.Next, func(path engine.Path) bool { return path == driver.Labels })
+	}
+	return nil
 }
