@@ -3,6 +3,7 @@ package services
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -61,7 +62,7 @@ func prepareAddress(c *sim.Call, old, next *sim.Resource) error {
 
 // reservedBlock is the range that an address holds.
 func reservedBlock(data sim.Object) (netip.Prefix, error) {
-	return netip.ParsePrefix(data.Str("address") + "/" + cmp.Or(data.Str("prefixLength"), "32"))
+	return netip.ParsePrefix(fmt.Sprintf("%s/%d", data.Str("address"), cmp.Or(data.Int("prefixLength"), 32)))
 }
 
 // reserveAddress checks the address that r asks for, or draws one from the pool.

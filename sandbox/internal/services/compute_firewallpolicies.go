@@ -3,6 +3,7 @@ package services
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/sandbox/internal/sim"
@@ -63,7 +64,7 @@ func prepareFirewallPolicy(c *sim.Call, old, next *sim.Resource) error {
 	rules, tuples := data.Objects("rules"), int64(0)
 	for _, rule := range rules {
 		if !slices.Contains([]string{"allow", "deny", "goto_next", "apply_security_profile_group"}, rule.Str("action")) || !rule.Has("match.layer4Configs") {
-			return sim.Invalid("Invalid value for the rule at priority %s: it needs a known action, and layer 4 configs.", rule.Str("priority"))
+			return sim.Invalid("Invalid value for the rule at priority %d: it needs a known action, and layer 4 configs.", rule.Int("priority"))
 		}
 		count := len(rule.List("match.layer4Configs")) + len(rule.List("match.srcIpRanges")) + len(rule.List("match.destIpRanges"))
 		rule.Merge(sim.Object{"kind": "compute#firewallPolicyRule", "ruleTupleCount": count})
@@ -89,11 +90,11 @@ func defaultFirewallPolicyRules() (rules []sim.Object) {
 
 // firewallPolicyRule finds the rule that a call names. A missing one is a 400.
 func firewallPolicyRule(c *sim.Call, policy sim.Object) (sim.Object, error) {
-	priority := c.Query.Get("priority")
+	priority, _ := strconv.Atoi(c.Query.Get("priority")) // the tables have checked it
 	if rule := computeItemWhere(policy.Objects("rules"), "priority", priority); rule != nil {
 		return rule, nil
 	}
-	return nil, sim.Invalid("Invalid value for field 'priority': '%s'. The firewall policy has no rule there.", priority)
+	return nil, sim.Invalid("Invalid value for field 'priority': '%d'. The firewall policy has no rule there.", priority)
 }
 
 func getFirewallPolicyRule(c *sim.Call) (sim.Object, error) {
@@ -105,8 +106,8 @@ func getFirewallPolicyRule(c *sim.Call) (sim.Object, error) {
 }
 
 func addFirewallPolicyRule(c *sim.Call, policy sim.Object) error {
-	if !c.Body.Has("priority") || computeItemWhere(policy.Objects("rules"), "priority", c.Body.Str("priority")) != nil {
-		return sim.Invalid("Invalid value for field 'resource.priority': '%s'. Each rule needs a priority of its own.", c.Body.Str("priority"))
+	if !c.Body.Has("priority") || computeItemWhere(policy.Objects("rules"), "priority", c.Body["priority"]) != nil {
+		return sim.Invalid("Invalid value for field 'resource.priority': '%d'. Each rule needs a priority of its own.", c.Body.Int("priority"))
 	}
 	policy.Set("rules", append(policy.Objects("rules"), c.Body))
 	return nil
@@ -125,7 +126,7 @@ func removeFirewallPolicyRule(c *sim.Call, policy sim.Object) error {
 	if rule.Int("priority") >= firstDefaultPolicyRule {
 		return sim.Invalid("A default rule cannot be removed.")
 	}
-	removeComputeItem(policy, "rules", "priority", c.Query.Get("priority"))
+	removeComputeItem(policy, "rules", "priority", rule["priority"])
 	return err
 }
 

@@ -28,17 +28,17 @@ func peeringWhere(network *sim.Resource, field, value string) sim.Object {
 }
 
 // computeItemWhere returns the first item that has the value in a field, or nil.
-func computeItemWhere(items []sim.Object, field, value string) sim.Object {
-	if i := slices.IndexFunc(items, func(item sim.Object) bool { return item.Str(field) == value }); i >= 0 {
+func computeItemWhere(items []sim.Object, field string, value any) sim.Object {
+	if i := slices.IndexFunc(items, func(item sim.Object) bool { return sim.Equal(item[field], value) }); i >= 0 {
 		return items[i]
 	}
 	return nil
 }
 
 // removeComputeItem takes the item that has the value in a field out of a list, and reports whether there was one.
-func removeComputeItem(data sim.Object, list, field, value string) bool {
+func removeComputeItem(data sim.Object, list, field string, value any) bool {
 	before := data.Objects(list)
-	after := slices.DeleteFunc(slices.Clone(before), func(item sim.Object) bool { return item.Str(field) == value })
+	after := slices.DeleteFunc(slices.Clone(before), func(item sim.Object) bool { return sim.Equal(item[field], value) })
 	data.Set(list, after)
 	return len(after) < len(before)
 }

@@ -37,7 +37,7 @@ func init() {
 func prepareVPNGateway(c *sim.Call, _, next *sim.Resource) error {
 	var interfaces []sim.Object
 	for id := range 2 {
-		item := computeItemWhere(next.Data.Objects("vpnInterfaces"), "id", fmt.Sprint(id)).Clone()
+		item := computeItemWhere(next.Data.Objects("vpnInterfaces"), "id", id).Clone()
 		item.Set("id", id)
 		item.Default("ipAddress", fmt.Sprintf("35.%d.%s.%s", 220+id, c.NewNumber(2), c.NewNumber(2)))
 		interfaces = append(interfaces, item)
@@ -68,7 +68,7 @@ func prepareVPNTunnel(c *sim.Call, old, next *sim.Resource) error {
 		return sim.Invalid("A Classic VPN tunnel needs a peer IP address.")
 	}
 	if peer := c.Find("compute", sim.NameIn(data.Str("peerExternalGateway"))); peer != nil {
-		item := computeItemWhere(peer.Data.Objects("interfaces"), "id", data.Str("peerExternalGatewayInterface"))
+		item := computeItemWhere(peer.Data.Objects("interfaces"), "id", data["peerExternalGatewayInterface"])
 		if item == nil {
 			return sim.Invalid("Invalid value for field 'resource.peerExternalGatewayInterface': the gateway has no such interface.")
 		}
