@@ -31,7 +31,11 @@ func run(args []string) error {
 		return err
 	}
 	for id, collections := range sources {
-		api, err := fromDiscovery(id, collections)
+		convert := fromDiscovery
+		if protoServices[id] != "" {
+			convert = fromProto
+		}
+		api, err := convert(id, collections)
 		if err != nil {
 			return fmt.Errorf("%s: %w", id, err)
 		}
