@@ -4,4 +4,4 @@ package containerattached
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("containerattached") }
+func Kinds() []driver.Kind { return driver.InGroup("containerattached", cluster) }

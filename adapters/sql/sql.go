@@ -4,4 +4,4 @@ package sql
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind { return driver.InGroup("sql") }
+func Kinds() []driver.Kind { return driver.InGroup("sql", instance, database, user) }
