@@ -18,77 +18,8 @@ var instance = driver.Kind{
 	Spellings: []string{"{project}:{id}"},
 	Versions:  []string{"settings.settingsVersion"},
 	Order:     []string{"upgrade", "edition", "maintain", "", "role"},
-	Fields: driver.Fields{
-		driver.Labels:               {To: "settings.userLabels"},
-		"region":                    {Immutable: true},
-		"databaseVersion":           {UpdatedBy: "upgrade", Same: sameDatabaseVersion},
-		"maintenanceVersion":        {UpdatedBy: "maintain", Same: driver.Reached},
-		"instanceType":              {UpdatedBy: "role"},
-		"masterInstanceRef":         {To: "masterInstanceName", Ref: "SQLInstance", As: "{project}:{id}", UpdatedBy: "role"},
-		"rootPassword":              {Secret: true, CreateOnly: true},
-		"encryptionKMSCryptoKeyRef": {To: "diskEncryptionConfiguration.kmsKeyName", Ref: "KMSCryptoKey", Immutable: true},
-
-		"replicationCluster":                      {Only: "failoverDrReplicaRef", AfterCreate: true, Group: "disaster recovery"},
-		"replicationCluster.failoverDrReplicaRef": {To: "failoverDrReplicaName", Ref: "SQLInstance", As: "{project}:{id}"},
-
-		// MySQL keeps these, and the API does not give them back.
-		"replicaConfiguration":                {To: "replicaConfiguration.mysqlReplicaConfiguration", Immutable: true, CreateOnly: true},
-		"replicaConfiguration.password":       {Secret: true},
-		"replicaConfiguration.failoverTarget": {To: "/replicaConfiguration.failoverTarget"},
-
-		"cloneSource":                                  {Local: true, Immutable: true},
-		"cloneSource.sqlInstanceRef":                   {Ref: "SQLInstance", Required: true},
-		"cloneSource.pointInTime":                      {},
-		"cloneSource.databaseNames":                    {Type: driver.Strings},
-		"cloneSource.binLogCoordinates.binLogFileName": {},
-		"cloneSource.binLogCoordinates.binLogPosition": {Type: driver.Integer},
-
-		"settings": {
-			Required: true,
-			Only:     "activationPolicy advancedMachineFeatures availabilityType connectorEnforcement dataCacheConfig deletionProtectionEnabled locationPreference pricingPlan",
-		},
-		"settings.tier": {Required: true},
-		// Left to the API, newer versions would get the dearer edition. Older instances report none.
-		"settings.edition":             {UpdatedBy: "edition", Initial: "ENTERPRISE", Absent: "ENTERPRISE"},
-		"settings.collation":           {Immutable: true},
-		"settings.timeZone":            {Immutable: true},
-		"settings.diskType":            {To: "dataDiskType", Immutable: true},
-		"settings.diskSize":            {To: "dataDiskSizeGb"},
-		"settings.diskAutoresize":      {To: "storageAutoResize"},
-		"settings.diskAutoresizeLimit": {To: "storageAutoResizeLimit"},
-		"settings.databaseFlags":       {KeyedBy: "name"},
-		"settings.databaseFlags.name":  {Required: true},
-
-		"settings.authorizedGaeApplications": {Type: driver.Strings, Inert: firstGeneration},
-		"settings.crashSafeReplication":      {Type: driver.Boolean, Inert: firstGeneration},
-		"settings.replicationType":           {Inert: firstGeneration},
-
-		"settings.activeDirectoryConfig":          {Only: "domain"},
-		"settings.maintenanceWindow":              {Cleared: driver.JSON{"day": 0, "hour": 0}},
-		"settings.sqlServerAuditConfig.bucketRef": {To: "bucket", Ref: "StorageBucket", As: "gs://{id}"},
-
-		"settings.denyMaintenancePeriod":           {To: "denyMaintenancePeriods", Type: driver.Object},
-		"settings.denyMaintenancePeriod.startDate": {Same: sameNumbers},
-		"settings.denyMaintenancePeriod.endDate":   {Same: sameNumbers},
-		"settings.denyMaintenancePeriod.time":      {Same: sameNumbers},
-
-		"settings.backupConfiguration": {
-			Omit:    "replicationLogArchivingEnabled",
-			Cleared: driver.JSON{"enabled": false, "binaryLogEnabled": false, "pointInTimeRecoveryEnabled": false},
-		},
-		"settings.backupConfiguration.startTime": {Same: sameNumbers},
-		"settings.insightsConfig":                {Omit: "enhancedQueryInsightsEnabled", Cleared: driver.JSON{"queryInsightsEnabled": false}},
-		"settings.passwordValidationPolicy":      {Omit: "disallowCompromisedCredentials", Cleared: driver.JSON{"enablePasswordPolicy": false}},
-
-		"settings.ipConfiguration":                          {Only: "allocatedIpRange enablePrivatePathForGoogleCloudServices ipv4Enabled requireSsl sslMode"},
-		"settings.ipConfiguration.privateNetworkRef":        {To: "privateNetwork", Ref: "ComputeNetwork"},
-		"settings.ipConfiguration.authorizedNetworks":       {KeyedBy: "value"},
-		"settings.ipConfiguration.authorizedNetworks.value": {Required: true, Same: driver.SameRange},
-
-		"settings.ipConfiguration.pscConfig":                         {Type: driver.List, Only: "pscEnabled"},
-		"settings.ipConfiguration.pscConfig.allowedConsumerProjects": {Set: true},
-	},
-	Outputs: "availableMaintenanceVersions connectionName dnsName instanceType pscServiceAttachmentLink selfLink serviceAccountEmailAddress",
+	Fields:    instanceFields,
+	Outputs:   "availableMaintenanceVersions connectionName dnsName instanceType pscServiceAttachmentLink selfLink serviceAccountEmailAddress",
 	Status: driver.Fields{
 		"ipAddress":                        {To: "ipAddresses"},
 		"firstIpAddress":                   firstAddress(""),
@@ -99,7 +30,7 @@ var instance = driver.Kind{
 	},
 	Hooks: driver.Hooks{
 		Prepare: ignoreEmptySettings,
-		Adjust:  allowForGrowth,
+		Adjust:  spareNeedlessUpdates,
 		Health:  instanceHealth,
 		Plan:    planInstance,
 		Create:  createOrClone,
@@ -109,6 +40,77 @@ var instance = driver.Kind{
 		NeedsFollowUp: getsOpenRoot,
 		FollowUp:      dropOpenRoot,
 	},
+}
+
+var instanceFields = driver.Fields{
+	driver.Labels:               {To: "settings.userLabels"},
+	"region":                    {Immutable: true},
+	"databaseVersion":           {UpdatedBy: "upgrade", Same: sameDatabaseVersion},
+	"maintenanceVersion":        {UpdatedBy: "maintain", Same: driver.Reached},
+	"instanceType":              {UpdatedBy: "role"},
+	"masterInstanceRef":         {To: "masterInstanceName", Ref: "SQLInstance", As: "{project}:{id}", UpdatedBy: "role"},
+	"rootPassword":              {Secret: true, CreateOnly: true},
+	"encryptionKMSCryptoKeyRef": {To: "diskEncryptionConfiguration.kmsKeyName", Ref: "KMSCryptoKey", Immutable: true},
+
+	"replicationCluster":                      {Only: "failoverDrReplicaRef", AfterCreate: true, Group: "disaster recovery"},
+	"replicationCluster.failoverDrReplicaRef": {To: "failoverDrReplicaName", Ref: "SQLInstance", As: "{project}:{id}"},
+
+	// MySQL keeps these, and the API does not give them back.
+	"replicaConfiguration":                {To: "replicaConfiguration.mysqlReplicaConfiguration", Immutable: true, CreateOnly: true},
+	"replicaConfiguration.password":       {Secret: true},
+	"replicaConfiguration.failoverTarget": {To: "/replicaConfiguration.failoverTarget"},
+
+	"cloneSource":                                  {Local: true, Immutable: true},
+	"cloneSource.sqlInstanceRef":                   {Ref: "SQLInstance", Required: true},
+	"cloneSource.pointInTime":                      {},
+	"cloneSource.databaseNames":                    {Type: driver.Strings},
+	"cloneSource.binLogCoordinates.binLogFileName": {},
+	"cloneSource.binLogCoordinates.binLogPosition": {Type: driver.Integer},
+
+	"settings": {
+		Required: true,
+		Only:     "activationPolicy advancedMachineFeatures availabilityType connectorEnforcement dataCacheConfig deletionProtectionEnabled locationPreference pricingPlan",
+	},
+	"settings.tier": {Required: true},
+	// Left to the API, newer versions would get the dearer edition. Older instances report none.
+	"settings.edition":             {UpdatedBy: "edition", Initial: "ENTERPRISE", Absent: "ENTERPRISE"},
+	"settings.collation":           {Immutable: true},
+	"settings.timeZone":            {Immutable: true},
+	"settings.diskType":            {To: "dataDiskType", Immutable: true},
+	"settings.diskSize":            {To: "dataDiskSizeGb"},
+	"settings.diskAutoresize":      {To: "storageAutoResize"},
+	"settings.diskAutoresizeLimit": {To: "storageAutoResizeLimit"},
+	"settings.databaseFlags":       {KeyedBy: "name"},
+	"settings.databaseFlags.name":  {Required: true},
+
+	"settings.authorizedGaeApplications": {Type: driver.Strings, Inert: firstGeneration},
+	"settings.crashSafeReplication":      {Type: driver.Boolean, Inert: firstGeneration},
+	"settings.replicationType":           {Inert: firstGeneration},
+
+	"settings.activeDirectoryConfig":          {Only: "domain"},
+	"settings.maintenanceWindow":              {Cleared: driver.JSON{"day": 0, "hour": 0}},
+	"settings.sqlServerAuditConfig.bucketRef": {To: "bucket", Ref: "StorageBucket", As: "gs://{id}"},
+
+	"settings.denyMaintenancePeriod":           {To: "denyMaintenancePeriods", Type: driver.Object},
+	"settings.denyMaintenancePeriod.startDate": {Same: sameNumbers},
+	"settings.denyMaintenancePeriod.endDate":   {Same: sameNumbers},
+	"settings.denyMaintenancePeriod.time":      {Same: sameNumbers},
+
+	"settings.backupConfiguration": {
+		Omit:    "replicationLogArchivingEnabled",
+		Cleared: driver.JSON{"enabled": false, "binaryLogEnabled": false, "pointInTimeRecoveryEnabled": false},
+	},
+	"settings.backupConfiguration.startTime": {Same: sameNumbers},
+	"settings.insightsConfig":                {Omit: "enhancedQueryInsightsEnabled", Cleared: driver.JSON{"queryInsightsEnabled": false}},
+	"settings.passwordValidationPolicy":      {Omit: "disallowCompromisedCredentials", Cleared: driver.JSON{"enablePasswordPolicy": false}},
+
+	"settings.ipConfiguration":                          {Only: "allocatedIpRange enablePrivatePathForGoogleCloudServices ipv4Enabled requireSsl sslMode"},
+	"settings.ipConfiguration.privateNetworkRef":        {To: "privateNetwork", Ref: "ComputeNetwork"},
+	"settings.ipConfiguration.authorizedNetworks":       {KeyedBy: "value"},
+	"settings.ipConfiguration.authorizedNetworks.value": {Required: true, Same: driver.SameRange},
+
+	"settings.ipConfiguration.pscConfig":                         {Type: driver.List, Only: "pscEnabled"},
+	"settings.ipConfiguration.pscConfig.allowedConsumerProjects": {Set: true},
 }
 
 // firstAddress is the status field for the first IP address of a type, or of any.

@@ -1,9 +1,11 @@
 package sql
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
 	"github.com/holdfast-gcp/holdfast/engine"
@@ -22,14 +24,22 @@ func ignoreEmptySettings(_ context.Context, r *driver.Resource) error {
 	return nil
 }
 
-// allowForGrowth leaves alone what Cloud SQL has moved forward by itself.
-func allowForGrowth(_ context.Context, r *driver.Resource) error {
+// spareNeedlessUpdates leaves alone what Cloud SQL has moved forward by itself, and
+// starts no operation just to put Config Connector's mark on an adopted instance.
+func spareNeedlessUpdates(_ context.Context, r *driver.Resource) error {
 	const size, grows = "settings.dataDiskSizeGb", "settings.storageAutoResize"
 	if driver.Reached(driver.Text(r.Want, size), driver.Text(r.Live, size)) && (driver.Get(r.Live, grows) == true || driver.Get(r.Want, grows) == true) {
 		r.Unset(size)
 	}
 	if r.Want["databaseVersion"] == r.Live["databaseInstalledVersion"] {
 		r.Unset("databaseVersion")
+	}
+	const labels = "settings.userLabels"
+	wanted, _ := driver.Get(r.Want, labels).(driver.JSON)
+	live, _ := driver.Get(r.Live, labels).(driver.JSON)
+	unmarked := maps.Clone(wanted)
+	if delete(unmarked, "managed-by-cnrm"); maps.Equal(unmarked, live) {
+		r.Unset(labels)
 	}
 	return nil
 }
@@ -52,16 +62,23 @@ func planInstance(_ context.Context, r *driver.Resource, plan *engine.Plan) erro
 // patchOnly sends the named settings and no others.
 func patchOnly(ctx context.Context, r *driver.Resource, names ...string) (driver.Result, error) {
 	call := r.UpdateCall("patch")
+	delete(call.Body, "etag") // deprecated for settingsVersion
 	settings, _ := call.Body["settings"].(driver.JSON)
 	maps.DeleteFunc(settings, func(name string, _ any) bool { return name != "settingsVersion" && !slices.Contains(names, name) })
 	return r.Call(ctx, call)
 }
 
+// patchSettings repeats no setting that is as it should be, since some restart the database.
 func patchSettings(ctx context.Context, r *driver.Resource) (driver.Result, error) {
-	if len(r.Changes) == 1 && r.Changes[0].Path == activation {
-		return patchOnly(ctx, r, "activationPolicy")
+	var names []string
+	for _, change := range r.Changes {
+		name, _, _ := strings.Cut(strings.TrimPrefix(string(change.Path), "spec.settings."), ".")
+		if change.Path == driver.Labels {
+			name = "userLabels"
+		}
+		names = append(names, cmp.Or(instanceFields["settings."+name].To, name))
 	}
-	return r.Update(ctx)
+	return patchOnly(ctx, r, names...)
 }
 
 // patchEdition changes the tier and the cache too, since each edition has its own.

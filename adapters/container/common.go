@@ -1,0 +1,107 @@
+package container
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/holdfast-gcp/holdfast/adapters/driver"
+	"github.com/holdfast-gcp/holdfast/engine"
+)
+
+const (
+	// declaredOnly is the Only of a block that has no fields but those declared beneath it.
+	declaredOnly = " "
+	reportedOnly = "the API only reports it"
+)
+
+var operationStatus = driver.Field{Inert: "operations are kept in the ledger"}
+
+func joined(parts ...driver.Fields) driver.Fields {
+	all := driver.Fields{}
+	for _, part := range parts {
+		maps.Copy(all, part)
+	}
+	return all
+}
+
+// under moves fields beneath a block.
+func under(block string, fields driver.Fields) driver.Fields {
+	moved := driver.Fields{}
+	for path, field := range fields {
+		moved[block+"."+path] = field
+	}
+	return moved
+}
+
+func blockAt(doc driver.JSON, path string) driver.JSON {
+	block, _ := driver.Get(doc, path).(driver.JSON)
+	return block
+}
+
+func listAt(doc driver.JSON, path string) []any {
+	list, _ := driver.Get(doc, path).([]any)
+	return list
+}
+
+// value is what an update carries.
+type value func(r *driver.Resource) any
+
+// merged is the value at an API path, with what the spec omits as it is in the cloud.
+func merged(path string) value {
+	return func(r *driver.Resource) any { return driver.Get(r.Merged(), path) }
+}
+
+// stated is merged without the members that the spec omits, for the blocks in
+// which GKE keeps what is not sent, or refuses two spellings of one setting.
+func stated(path string) value {
+	return func(r *driver.Resource) any {
+		block, wanted := blockAt(r.Merged(), path), blockAt(r.Want, path)
+		maps.DeleteFunc(block, func(name string, _ any) bool { return wanted[name] == nil })
+		return block
+	}
+}
+
+// wrapped is merged inside a message of one field.
+func wrapped(field, path string) value {
+	return func(r *driver.Resource) any { return driver.JSON{field: driver.Get(r.Merged(), path)} }
+}
+
+// clearable are the API fields whose empty value asks for something.
+var clearable = strings.Fields("labels maintenanceExclusions metadata resourceLabels sysctls tags window")
+
+// dropUnsaid takes out of a wanted block what leaves the choice to GKE: an enum's
+// UNSPECIFIED, and an empty block. GKE would fill either in, which is no drift.
+func dropUnsaid(block driver.JSON) {
+	for name, member := range block {
+		inner, isBlock := member.(driver.JSON)
+		word, _ := member.(string)
+		wasEmpty := len(inner) == 0
+		dropUnsaid(inner)
+		if strings.HasSuffix(word, "_UNSPECIFIED") || isBlock && len(inner) == 0 && (!wasEmpty || !slices.Contains(clearable, name)) {
+			delete(block, name)
+		}
+	}
+}
+
+// health counts RECONCILING as ready, so that an automatic upgrade holds up no dependent.
+func health(r *driver.Resource) error {
+	switch status := driver.Text(r.Live, "status"); status {
+	case "PROVISIONING", "STOPPING":
+		return engine.Errorf(engine.Busy, "its status in GKE is %s", status)
+	case "ERROR", "DEGRADED", "RUNNING_WITH_ERROR":
+		said := []string{"its status in GKE is " + status, driver.Text(r.Live, "statusMessage")}
+		for _, condition := range driver.Items(r.Live, "conditions") {
+			said = append(said, driver.Text(condition, "message"))
+		}
+		said = slices.DeleteFunc(slices.Compact(said), func(text string) bool { return text == "" })
+		return engine.Errorf(engine.Invalid, "%s", strings.Join(said, ": "))
+	}
+	return nil
+}
+
+func listSiblings(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
+	items, err := r.List(ctx, driver.Call{Method: "list"})
+	return r.ByName(items), err
+}
