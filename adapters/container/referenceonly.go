@@ -7,9 +7,4 @@ var referenceOnly = []driver.Kind{
 		Name: "ComputeNodeGroup", Group: "compute", ReferenceOnly: true,
 		API: "compute/v1", Path: "projects/{project}/zones/{spec.zone}/nodeGroups/{id}",
 	},
-	{
-		Name: "ComputeResourcePolicy", Group: "compute", ReferenceOnly: true,
-		API: "compute/v1 resourcePolicies", Path: "projects/{project}/regions/{spec.region}/resourcePolicies/{id}",
-	},
-	{Name: "SecretManagerSecretVersion", Group: "secretmanager", ReferenceOnly: true},
 }
