@@ -51,10 +51,14 @@ func (p *pass) toldToDestroy(ctx context.Context) bool {
 	}
 	moved := current.Identity() != p.object.Identity()
 	p.object = current
-	p.tenant, _ = p.e.source.Tenant(current.Namespace)
+	tenant, known := p.e.source.Tenant(current.Namespace)
+	moved = moved || tenant.Principal != p.tenant.Principal
+	p.tenant = tenant
 	mode := modeOf(current, p.tenant)
 
 	switch {
+	case !known:
+		p.end(outcome{})
 	case moved:
 		p.end(outcome{again: true})
 	case uninstalling || !slices.Contains(current.Finalizers, finalizer):

@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -12,6 +14,8 @@ const (
 	fightAfter   = 5
 	fightWindow  = 10 * time.Minute
 	longestTruce = 5 * time.Minute
+	// longestSeries is how many writes to one field an edit may take before they count.
+	longestSeries = 100
 
 	// wholeResource stands for the field in a fight over the resource's existence.
 	wholeResource Path = "the resource"
@@ -19,16 +23,11 @@ const (
 
 // repeat counts the writes in a row of one wanted value.
 type repeat struct {
-	Value Digest    `json:"value"`
-	Count int       `json:"count"`
+	Value Digest `json:"value"`
+	Count int    `json:"count"`
+	// Steps are the writes of an edit, which may take one for each item of a list.
+	Steps int       `json:"steps,omitempty"`
 	Last  time.Time `json:"last"`
-}
-
-func writtenPaths(plan Plan) []Path {
-	if plan.Action == Create {
-		return []Path{wholeResource}
-	}
-	return plan.Next
 }
 
 // repeatOf returns the count that a write of the field would add to.
@@ -40,16 +39,25 @@ func (p *pass) repeatOf(path Path) repeat {
 	return repeat{Value: value}
 }
 
-func (p *pass) countRepeats(plan Plan) {
+// countRepeats takes in a write that has succeeded.
+func (p *pass) countRepeats(w write) {
+	written := slices.Collect(maps.Keys(w.before))
+	if w.Action == Create {
+		written = []Path{wholeResource}
+	}
 	var repeats map[Path]repeat
 	for path, r := range p.record.Repeats {
 		if time.Since(r.Last) < fightWindow {
 			put(&repeats, path, r)
 		}
 	}
-	for _, path := range writtenPaths(plan) {
+	for _, path := range written {
 		r := p.repeatOf(path)
-		r.Count, r.Last = r.Count+1, time.Now()
+		if r.Last = time.Now(); p.record.Drift == nil && w.Action != Create && r.Steps < longestSeries {
+			r.Steps++
+		} else {
+			r.Count++
+		}
 		put(&repeats, path, r)
 		if r.Count == fightAfter+1 {
 			p.announce(Event{Warning: true, Reason: reasonDriftFight, Message: p.fightMessage([]Path{path})})

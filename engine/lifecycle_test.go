@@ -181,6 +181,7 @@ func TestAFailedOperationReachesTheStatus(t *testing.T) {
 		b.Wait(100 * time.Second)
 		b.RequireReason(key, engine.UpdateFailed, "no room")
 		assert.Less(t, len(b.Calls().Writes()), 12, "it backs off")
+		assert.NotContains(t, b.Events(key), "keeps changing", "a failure is no fight")
 	})
 }
 

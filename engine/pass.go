@@ -83,10 +83,13 @@ func (e *Engine) begin(t task, priority priority) *pass {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	tracked := e.objects[t.key]
-	if tracked == nil {
+	// The watch may not have brought our own last write yet. Get has it.
+	current, exists := e.source.Get(t.key)
+	if tracked == nil || !exists || current.UID != tracked.object.UID {
 		return nil
 	}
 	p := e.passOver(tracked)
+	p.object = current
 	p.priority, p.wallet = priority, wallet
 	p.suspicion, tracked.suspicion, tracked.readQueued = tracked.suspicion, nil, false
 	return p

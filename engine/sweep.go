@@ -12,6 +12,8 @@ import (
 const (
 	sweepShare   = 0.85
 	overdueShare = 0.05
+	// forgottenAfter is when the schedule of a group that has no members is dropped.
+	forgottenAfter = 30 * 24 * time.Hour
 )
 
 // sweepGroup is the schedule of the objects that one list call checks.
@@ -30,6 +32,10 @@ func (e *Engine) loadSweeps() error {
 	return e.ledger.Each(sweepTable, func(id string, value []byte) error {
 		group := new(sweepGroup)
 		_ = group.due.UnmarshalText(value) // a damaged time is long overdue
+		if time.Since(group.due) > forgottenAfter && !group.due.IsZero() {
+			e.ledger.Delete(sweepTable, id)
+			group.due = time.Time{}
+		}
 		e.sweeps[id] = group
 		return nil
 	})

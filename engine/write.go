@@ -62,7 +62,6 @@ func (p *pass) writeFailed(ctx context.Context, err error) {
 func (p *pass) writeAccepted(receipt Receipt) {
 	w := *p.record.Write
 	w.Operation, w.More = receipt.Operation, receipt.More
-	p.countRepeats(p.step.Plan)
 	p.record.Write, p.record.Attempt = &w, ""
 	p.step, p.origin, p.wrote = nil, unread, true
 	p.e.log.Info(string(w.Action), "object", p.object.Key, "resource", p.claim.Name, "fields", slices.Sorted(maps.Keys(w.before)))
@@ -76,6 +75,7 @@ func (p *pass) writeEnded(ctx context.Context, receipt Receipt) {
 	w := *p.record.Write
 	w.Operation, w.At = "", time.Now()
 	p.record.Write = &w
+	p.countRepeats(w)
 	complete := !w.More && !receipt.More
 
 	switch {
