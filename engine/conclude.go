@@ -18,6 +18,9 @@ func (e *Engine) conclude(ctx context.Context, passes ...*pass) {
 		} else if p.outcome.reason != "" {
 			p.record.Settled = ""
 		}
+		if p.origin != unread && (p.outcome.reason == UpdateFailed || p.outcome.reason == DeleteFailed) {
+			p.withdraw()
+		}
 		p.handBack()
 		p.report(ctx)
 		p.schedule()

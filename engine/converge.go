@@ -74,7 +74,8 @@ func (e *Engine) read(ctx context.Context, passes []*pass) {
 			continue
 		}
 		p.live, p.origin = lives[i], fromRead
-		p.declare(true)
+		// Some APIs tell a stranger that there is nothing there, so absence proves no right.
+		p.declare(p.live != nil)
 	}
 }
 

@@ -145,3 +145,20 @@ func TestAForeignLeaseIsRespected(t *testing.T) {
 		assert.Equal(t, "other", b.live(topics+"orders", "labels.cnrm-lease-holder-id"))
 	})
 }
+
+func TestAClaimOnWhatSeemsAbsentDoesNotCountUntilItIsMade(t *testing.T) {
+	run(t, func(t *testing.T, b bed) {
+		b.fail(sandboxctl.Rule{Method: "PUT", Status: 403})
+		older := b.one(topic("a/older", "900s"))
+		b.RequireReason(older, engine.UpdateFailed, "403")
+		b.fail()
+		b.Hear()
+		younger := b.Apply(topic("b/younger", "600s"))[0]
+		b.Wait(time.Second)
+		b.RequireReady(younger)
+
+		b.Wait(3 * time.Minute) // now it has read the resource, and is the older
+		b.RequireReady(older)
+		b.RequireReason(younger, engine.ManagementConflict, "a/older")
+	})
+}

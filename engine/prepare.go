@@ -117,14 +117,15 @@ func (p *pass) proveStake(ctx context.Context) {
 	}
 	probe := &pass{e: p.e, tracked: p.tracked, adapter: p.adapter, object: p.object, tenant: p.tenant, goal: Remove}
 	err := probe.resolveTarget(ctx)
+	var lives []JSON
 	if err == nil {
-		_, err = contained(p.e, func() ([]JSON, error) { return p.adapter.Read(ctx, []Target{probe.target}) })
+		lives, err = contained(p.e, func() ([]JSON, error) { return p.adapter.Read(ctx, []Target{probe.target}) })
 	}
 	switch class := ClassOf(err); {
-	case err == nil:
+	case err == nil && lives[0] != nil:
 		probe.declare(true)
 		p.record.Wants = probe.record.Wants
-	case class == Denied || class == Invalid:
+	case err == nil || class == Denied || class == Invalid:
 		p.withdraw()
 	default:
 		p.outcome.retry = true

@@ -64,6 +64,7 @@ func (p *pass) writeAccepted(receipt Receipt) {
 	w.Operation, w.More = receipt.Operation, receipt.More
 	p.record.Write, p.record.Attempt = &w, ""
 	p.step, p.origin, p.wrote = nil, unread, true
+	p.declare(true)
 	p.e.log.Info(string(w.Action), "object", p.object.Key, "resource", p.claim.Name, "fields", slices.Sorted(maps.Keys(w.before)))
 	if p.e.wrote != nil && w.Action != FollowUp {
 		p.e.wrote(p.object.Key)
