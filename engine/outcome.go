@@ -97,10 +97,8 @@ func (p *pass) failed(err error) outcome {
 		}
 	case Leased:
 		o, o.final = reported(ManagementConflict, "%v", err), true
-	case Premature:
-		o.final = failures >= hopelessAfter
-	case NotFound, Denied, Invalid:
-		o.final = true
+	case NotFound, Denied, Invalid, Premature:
+		o.final = class != Premature || failures >= hopelessAfter
 		if p.unready != (Key{}) && !p.object.Deleting && p.target != nil {
 			o = reported(DependencyNotReady, "%s", notReady(p.unready).message)
 		}
