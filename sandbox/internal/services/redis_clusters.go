@@ -1,6 +1,7 @@
 package services
 
 import (
+	"path"
 	"slices"
 
 	"github.com/holdfast-gcp/holdfast/sandbox/internal/sim"
@@ -51,6 +52,10 @@ func prepareRedisCluster(c *sim.Call, old, next *sim.Resource) error {
 	if old != nil {
 		return nil
 	}
+	attachment := c.Expand("projects/{number}/regions/"+path.Base(next.Parent())+"/serviceAttachments/gcp-memorystore-auto-{id}-psc-sa", next)
+	data.Set("pscServiceAttachments", []sim.Object{
+		{"connectionType": "CONNECTION_TYPE_DISCOVERY", "serviceAttachment": attachment}, {"serviceAttachment": attachment + "-2"},
+	})
 	for _, psc := range data.Objects("pscConfigs") {
 		data["discoveryEndpoints"] = []any{sim.Object{"address": "10.91.0.2", "port": 6379, "pscConfig": psc}}
 		data["pscConnections"] = []any{sim.Object{
