@@ -1,0 +1,24 @@
+given:
+  - {kind: IAMServiceAccount, metadata: {name: exporter}}
+minimal: # an uploaded key, the only sort that can be adopted
+  spec:
+    serviceAccountRef: {external: exporter@test-project.iam.gserviceaccount.com}
+    publicKeyData: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSURCekNDQWUrZ0F3SUJBZ0lVZHZDOW5PNTlkdHhRSHRjK0JsQzlUbS92T1E0d0RRWUpLb1pJaHZjTkFRRUwKQlFBd0VqRVFNQTRHQTFVRUF3d0haWGhoYlhCc1pUQWdGdzB5TmpFeU1qVXhOREEyTlRGYUdBOHlNVEkyTVRJdwpNVEUwTURZMU1Wb3dFakVRTUE0R0ExVUVBd3dIWlhoaGJYQnNaVENDQVNJd0RRWUpLb1pJaHZjTkFRRUJCUUFECmdnRVBBRENDQVFvQ2dnRUJBTFBxTWl6ZnhUUkdnMVdpRHRqc0ZOZHUzZXJvNE9WSzdmZy9ndldqVlNIdnI4UXkKaWQ4dC82MkNNSnErajdCcFhaSVl1VHU3ZTc5MVZJRDRCRW5sQzkzVWtOMTBXZlhBc3c2WGkzQkZrai9iUk9XUworVGhBT2NyS1RFY2twb3M4ajVJdDY0d3l5RHdQdWcrYU8wNk12UWNIdXFxeWh0V1hHMEpoVWN3T2NvU2wvanlxCkpHV3BkTGQyWFdXOENTcVJqMmt3ZytlM3N3NklOM3hvNVZmdmZDT0JhWnlEaEdPMDlmaU1LVG5TVlgrZlJBRzQKQnhBclgzSWhROG5LZk1CMnlpQTdPR2V1aTA4cTV0UUFGNHV0R0d0Zm43VzdKMVp1KzY2UENCZ1pndW1VZnJGRQpEeWN4eFpva3djcDJ3eFFCRldpVzZ2SjVQMGV3cW1ZblYvSzlqbGNDQXdFQUFhTlRNRkV3SFFZRFZSME9CQllFCkZIZ2duVkhKd1JiWHpVU015VzFwejlTTjF0L2tNQjhHQTFVZEl3UVlNQmFBRkhnZ25WSEp3UmJYelVTTXlXMXAKejlTTjF0L2tNQThHQTFVZEV3RUIvd1FGTUFNQkFmOHdEUVlKS29aSWh2Y05BUUVMQlFBRGdnRUJBSmFxV2N2MgpESGNLeklmTFo2VlBiR2pQUXhUR3FRbEFIcnVsSmRUTDVwYldLQ0dNV0c1b2RYY1BadkMrODBHcEsrN1dHcSsyClNITEwrK29obEdRdXdpdTRVbjdmRW9LWWZ1cktuazJZY3NNamhVREVtRlhUR04vQnlTcVVaQ3ZJSVc5QzFEWnQKWC80TXdQbnE1Q2ZwRGZMWm1pQ3lWNW9KVDFtNmRDTkhRNFlyWkUzdlZ1MWNqbUlPYlNTYzFpK2o5OUU1dWZLUwphYWV6UHZiemhKTE5pUFR5YXY4UFd2cU1qVVVoUkJQUnBWNHVWSks1bXMrUWhWdjlnYkdmbGc2Y1VBVFZna1pjCklaa01ETTJPRU1WczljSE1yakUzMnEvZ2NzSlQwUlpFR2x0TFFtZTRnc3JtNTNZQ1M0aXFUZ3c1ZVg1dEdVaUIKU242TUtPWGhlVHNpRjlnPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+full:
+  spec:
+    serviceAccountRef: {name: exporter}
+    keyAlgorithm: KEY_ALG_RSA_2048
+    privateKeyType: TYPE_GOOGLE_CREDENTIALS_FILE
+    publicKeyType: TYPE_X509_PEM_FILE
+read: {call: "GET iam.googleapis.com/v1/{name}"}
+created: {keyAlgorithm: KEY_ALG_RSA_2048, keyOrigin: GOOGLE_PROVIDED}
+status: {name: "{name}", publicKey: "*", validAfter: "*", validBefore: "*", privateKey: null}
+serverNamed: true
+again:
+  metadata: {name: again}
+lacks:
+  edit: a key cannot be changed
+  drift: a key cannot be changed
+  export: the private key cannot be read back
+alternatives:
+  spec.publicKeyType: TYPE_UNHEARD_OF # it goes in reads only, which that check sees when they are refused
