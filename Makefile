@@ -33,11 +33,12 @@ test: $(KUBERNETES)
 	go test -race -timeout 20m ./...
 
 soak: $(KUBERNETES)
-	go test -race -timeout 2h -count 1 -v ./test/scenarios -run TestChaos -chaos.time 3m -chaos.rounds 5
+	go test -race -timeout 2h -count 1 -v ./test/scenarios -run 'TestChaos|TestAFlood' -chaos.time 3m -chaos.rounds 5 -flood 100000
 
 compat: build $(KUBERNETES)
-	$(COMPAT)/replay bin/holdfast --cases $(COMPAT)/cases --set core --known test/compat/known.txt
-	HOLDFAST_COMPAT=$(abspath $(COMPAT)) go test -count 1 -timeout 20m -tags compat ./test/compat
+	$(COMPAT)/replay bin/holdfast --cases $(COMPAT)/cases --known test/compat/known.txt
+	HOLDFAST_COMPAT=$(abspath $(COMPAT)) go test -count 1 -timeout 30m -tags compat ./test/compat
+	go test -count 1 ./test/scenarios -run 'TestLifecycle|TestTakeover' -crds $(abspath $(COMPAT))/crds
 
 gcloud: $(KUBERNETES) $(TOOLS)/gcloud/bin/gcloud
 	PATH=$(TOOLS)/gcloud/bin:$$PATH go test -count 1 -v -tags gcloud ./test/scenarios -run TestGcloud

@@ -302,3 +302,25 @@ func TestAGrantRevokedAtOnceIsNotOneThatDoesNotStick(t *testing.T) {
 		assert.Len(t, b.Calls().Writes(), 2)
 	})
 }
+
+func TestSlowOperationsDoNotDelayARepair(t *testing.T) {
+	run(t, func(t *testing.T, b bed) {
+		b.LogLevel.Set(slog.LevelWarn)
+		b.Converge(networkAndFirewall("sourceRanges: [10.0.0.0/8]"))
+		b.SetFaults(sandboxctl.Faults{Latency: 50 * time.Millisecond, OperationTimeByHost: map[string]time.Duration{"sqladmin.googleapis.com": 10 * time.Minute}})
+		databases := b.Apply(many(100, func(i int) string {
+			return object("SQLInstance", fmt.Sprint("db-", i), "region: us-east1, databaseVersion: POSTGRES_16, settings: {tier: db-custom-2-7680, edition: ENTERPRISE}")
+		}))
+		b.Wait(time.Minute)
+		for _, key := range databases {
+			b.RequireReason(key, engine.Updating, "in progress")
+		}
+
+		b.Do("PATCH "+firewalls+"web", `{"sourceRanges": ["0.0.0.0/0"]}`)
+		b.Wait(time.Second)
+		drifts, err := b.Ledger.Drifts()
+		require.NoError(t, err)
+		require.Len(t, drifts, 1)
+		assert.WithinRange(t, drifts[0].Repaired, drifts[0].Noticed, drifts[0].Noticed.Add(250*time.Millisecond), "no more than with none in flight")
+	})
+}

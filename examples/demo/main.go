@@ -16,7 +16,10 @@ import (
 	"github.com/holdfast-gcp/holdfast/internal/sandboxctl"
 )
 
-const stepTimeout = 3 * time.Minute
+const (
+	latency     = 50 * time.Millisecond
+	stepTimeout = 3 * time.Minute
+)
 
 func main() {
 	keep := flag.Bool("keep", false, "leave the sandbox and the controller running until interrupted")
@@ -43,10 +46,13 @@ func run(ctx context.Context, keep bool) error {
 	if _, err := stage.output(ctx, "bin/holdfast", "apply", "-f", "examples/bootstrap"); err != nil {
 		return err
 	}
-	if err := cloud.SetFaults(ctx, sandboxctl.Faults{Latency: 50 * time.Millisecond}); err != nil {
+	if err := cloud.SetFaults(ctx, sandboxctl.Faults{Latency: latency}); err != nil {
 		return err
 	}
 	if err := converge(ctx, stage); err != nil {
+		return err
+	}
+	if err := showWaking(ctx, stage, cloud); err != nil {
 		return err
 	}
 	for _, m := range mischief {

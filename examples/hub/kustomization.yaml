@@ -1,9 +1,22 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - artifactregistry
+  - bigquery
   - compute
+  - container
+  - containerattached
   - core
+  - dns
   - iam
+  - logging
+  - monitoring
   - namespaces
+  - networkconnectivity
   - pubsub
+  - run
+  - secretmanager
+  - servicenetworking
+  - serviceusage
+  - sql
   - storage

@@ -33,14 +33,43 @@ var chaosSubjects = []*subject{
 		kind: "PubSubSubscription", count: 8, collection: subscriptions, items: "subscriptions",
 		spec:  "topicRef: {name: base}, pushConfig: {pushEndpoint: 'https://example.com/%d'}",
 		patch: `{"subscription": {"pushConfig": {"pushEndpoint": "https://example.com/%d"}}, "updateMask": "pushConfig"}`,
-		field: "pushConfig.pushEndpoint",
+		field: "pushConfig.pushEndpoint", value: path.Base,
 	}.subject(),
 	named{
 		kind: "ComputeFirewall", count: 8, collection: firewalls, items: "items",
 		spec:  "networkRef: {name: base}, allow: [{protocol: tcp}], priority: %d",
 		patch: `{"priority": %d}`,
-		field: "priority",
+		field: "priority", value: path.Base,
 	}.subject(),
+	named{ // its operations are slow
+		kind: "SQLInstance", count: 3, collection: "sqladmin.googleapis.com/sql/v1beta4/projects/$P/instances/", items: "items",
+		spec:  "region: us-east1, databaseVersion: POSTGRES_16, settings: {tier: db-custom-2-7680, edition: ENTERPRISE, diskAutoresizeLimit: 1%04d}",
+		patch: `{"settings": {"storageAutoResizeLimit": "1%04d"}}`,
+		field: "settings.storageAutoResizeLimit",
+		value: func(live string) string { return strings.TrimLeft(strings.TrimPrefix(live, "1"), "0") },
+	}.subject(),
+	{ // the server picks its id
+		kind: "MonitoringNotificationChannel", count: 5,
+		spec: func(_ string, value int) string {
+			return fmt.Sprintf(`type: email, labels: {email_address: a@example.com}, description: "%d"`, value)
+		},
+		tamper: func(c *chaos, s *slot, value int) {
+			for _, channel := range channels(c) {
+				if channel["displayName"] == s.name {
+					address := "monitoring.googleapis.com/v3/" + driver.Text(channel, "name") + "?updateMask=description"
+					_, _ = c.cloud.Call(c.t.Context(), http.MethodPatch, address, JSON{"description": fmt.Sprint(value)})
+				}
+			}
+		},
+		census: func(c *chaos) (found []string) {
+			for _, channel := range channels(c) {
+				found = append(found, fmt.Sprint(channel["displayName"], "=", channel["description"]))
+			}
+			return found
+		},
+		// Which channel it was need not be known: one deleted wrongly is never made again, and is missed in the census.
+		owns: func(_ *slot, resource string) bool { return strings.Contains(resource, "/notificationChannels/") },
+	},
 	{
 		kind: "IAMPolicyMember", count: 8,
 		spec: func(name string, value int) string {
@@ -64,6 +93,11 @@ var chaosSubjects = []*subject{
 	},
 }
 
+func channels(c *chaos) []JSON {
+	list, _ := c.cloud.Get(c.t.Context(), c.url("monitoring.googleapis.com/v3/projects/$P/notificationChannels"))
+	return driver.Items(list, "notificationChannels")
+}
+
 func chaosKinds() []string {
 	kinds := []string{"ComputeNetwork", "PubSubTopic"}
 	for _, subject := range chaosSubjects {
@@ -77,8 +111,9 @@ type named struct {
 	kind              string
 	count             int
 	collection, items string
-	// spec and patch are formats for the number, which ends the live field.
+	// spec and patch are formats for the number, which value finds again in the live field.
 	spec, patch, field string
+	value              func(live string) string
 }
 
 func (n named) subject() *subject {
@@ -94,7 +129,7 @@ func (n named) subject() *subject {
 		census: func(c *chaos) (found []string) {
 			list, _ := c.cloud.Get(c.t.Context(), c.url(strings.TrimSuffix(n.collection, "/")))
 			for _, item := range driver.Items(list, n.items) {
-				found = append(found, path.Base(driver.Text(item, "name"))+"="+path.Base(driver.Text(item, n.field)))
+				found = append(found, path.Base(driver.Text(item, "name"))+"="+n.value(driver.Text(item, n.field)))
 			}
 			return found
 		},

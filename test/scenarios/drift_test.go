@@ -1,9 +1,11 @@
 package scenarios
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -64,6 +66,42 @@ func TestOddMessagesAreCountedAndHarmless(t *testing.T) {
 	}
 	assert.Empty(t, w.calls())
 	w.converge(`{kind: PubSubTopic, metadata: {name: orders}}`)
+}
+
+var floodSize = flag.Int("flood", 5000, "how many messages TestAFloodOfMessages publishes")
+
+func TestAFloodOfMessages(t *testing.T) {
+	w := newWorld(t)
+	var messages [][]byte
+	var objects []string
+	for i := range 100 {
+		objects = append(objects, w.apply(fmt.Sprintf(`{kind: PubSubTopic, metadata: {name: noisy-%d}}`, i))...)
+		messages = append(messages, fmt.Appendf(nil, `{"asset": {"name": "//pubsub.googleapis.com/projects/%s/topics/noisy-%d", "assetType": "pubsub.googleapis.com/Topic"}}`, w.namespace, i))
+	}
+	w.start()
+	w.await(ready, objects...)
+	w.quiesce()
+	w.calls()
+	heap := func() (bytes float64) {
+		_, after, _ := strings.Cut(w.metrics(), "\ngo_memstats_heap_sys_bytes ")
+		_, err := fmt.Sscan(after, &bytes)
+		require.NoError(t, err)
+		return bytes
+	}
+	before, began := heap(), time.Now()
+
+	for range *floodSize / len(messages) {
+		require.NoError(t, w.cloud.Publish(t.Context(), "projects/hub-project/topics/holdfast", messages...))
+	}
+	w.converge(`{kind: PubSubTopic, metadata: {name: noisy-7}, spec: {messageRetentionDuration: 600s}}`)
+	backlog, err := w.google.Unacknowledged(w.subscription)
+	require.NoError(t, err)
+	w.quiesce()
+
+	reads, grown, lasted := len(w.calls().Reads()), (heap()-before)/(1<<20), time.Since(began)
+	t.Logf("%d messages in %v: %d reads, a heap %.0f MiB larger, and an edit Ready with %d still to come", *floodSize, lasted, reads, grown, backlog)
+	assert.LessOrEqual(t, reads, len(objects)*(12+int(lasted/(3*time.Second))), "a few at once, then one every 3.2 s")
+	assert.Less(t, grown, 64.0)
 }
 
 func TestASubscriptionThatGoesIsReportedAndRetried(t *testing.T) {

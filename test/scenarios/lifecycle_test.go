@@ -3,6 +3,7 @@ package scenarios
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 	"time"
@@ -103,6 +104,22 @@ func TestImmutableFieldsAreRefusedTwice(t *testing.T) {
 	w.await(`^False UpdateFailed: Update call failed: cannot make changes to immutable field\(s\): spec.mtu`, network)
 	w.apply(`{kind: ComputeNetwork, metadata: {name: shop}, spec: {autoCreateSubnetworks: false, resourceID: other}}`)
 	w.await(`^False UpdateFailed: .*immutable field\(s\): identity`, network)
+	assert.Empty(t, w.writes())
+}
+
+func TestAnObjectCanBeReplacedWithItsOwnManifest(t *testing.T) {
+	w := newWorld(t)
+	w.start()
+	const manifest = `{apiVersion: compute.cnrm.cloud.google.com/v1beta1, kind: ComputeNetwork, metadata: {name: shop}, spec: {autoCreateSubnetworks: false}}`
+	network := w.converge(manifest)[0]
+	assert.Equal(t, JSON{"autoCreateSubnetworks": false}, w.get(network).Object["spec"], "no default is written into the spec")
+	w.calls()
+
+	file := filepath.Join(t.TempDir(), "network.yaml")
+	require.NoError(t, os.WriteFile(file, []byte("---\n"+manifest), 0o600))
+	w.kubectl("replace", "-n", w.namespace, "-f", file) // which drops the finalizer and the identity
+	eventually(t, func(c *assert.CollectT) { assert.NotEmpty(c, w.get(network).GetFinalizers()) })
+	assert.Contains(t, w.get(network).GetAnnotations(), "holdfast.dev/identity")
 	assert.Empty(t, w.writes())
 }
 
