@@ -255,6 +255,26 @@ func TestAnEndpointForGoogleAPIsOnAReservedAddress(t *testing.T) {
 	}
 }
 
+func TestAnEndpointForRedisTakesTheAttachmentOfItsConnectionType(t *testing.T) {
+	testbed.Run(t, func(b *testbed.Bed) {
+		b.Converge(balancerParts(b, `[{kind: RedisCluster, metadata: {name: baskets}, spec: {location: europe-west1, shardCount: 1}}]`))
+		endpoint := func(name, connectionType string) string {
+			return balancerParts(b, `[{kind: ComputeForwardingRule, metadata: {name: `+name+`}, spec: {location: europe-west1, ipAddress: {ip: 10.0.0.9},
+  target: {redisClusterServiceAttachment: {redisClusterRef: {name: baskets}, connectionType: "`+connectionType+`"}}}}]`)
+		}
+		offers := driver.Items(b.Do("GET redis.googleapis.com/v1/projects/test-project/locations/europe-west1/clusters/baskets", nil), "pscServiceAttachments")
+		require.Len(t, offers, 2)
+		for i, offer := range offers {
+			key := b.Converge(endpoint(fmt.Sprint("endpoint-", i), driver.Text(offer, "connectionType")))[0]
+			assert.Equal(t, offer["serviceAttachment"], b.Object(key).Status["target"])
+		}
+
+		key := b.Apply(endpoint("reader", "CONNECTION_TYPE_READER"))[0]
+		b.Settle()
+		b.RequireReason(key, engine.UpdateFailed, "no service attachment has the connectionType")
+	})
+}
+
 func TestBalancerManifestsThatCannotBeHonouredWriteNothing(t *testing.T) {
 	for refusal, manifest := range map[string]string{
 		"spec.defaultService: must have exactly one of": `{kind: ComputeURLMap, metadata: {name: routes},
@@ -311,4 +331,21 @@ func TestBalancerPartsInUseWaitForTheirUsersToGo(t *testing.T) {
 			assert.False(t, b.Exists(balancerProject+"/global/"+part+"/web"), part)
 		}
 	})
+}
+
+func TestBalancerPartsAndHubsTakeGrants(t *testing.T) {
+	for _, c := range []struct{ kind, spec, policy string }{
+		{"ComputeBackendService", "{location: global}", balancerProject + "/global/backendServices/web/getIamPolicy"},
+		{"ComputeBackendService", "{location: europe-west1}", balancerProject + "/regions/europe-west1/backendServices/web/getIamPolicy"},
+		{"ComputeBackendBucket", "{bucketRef: {name: pictures}}", balancerProject + "/global/backendBuckets/web/getIamPolicy"},
+		{"NetworkConnectivityHub", "{}", "networkconnectivity.googleapis.com/v1/projects/test-project/locations/global/hubs/web:getIamPolicy"},
+	} {
+		testbed.Run(t, func(b *testbed.Bed) {
+			b.Converge(balancerParts(b, `
+- {kind: StorageBucket, metadata: {name: pictures}}
+- {kind: `+c.kind+`, metadata: {name: web}, spec: `+c.spec+`}
+- {kind: IAMPolicyMember, metadata: {name: viewer}, spec: {role: roles/viewer, member: "user:ada@example.com", resourceRef: {kind: `+c.kind+`, name: web}}}`))
+			assert.Contains(t, fmt.Sprint(b.Do("GET "+c.policy, nil)), "user:ada@example.com", c.policy)
+		})
+	}
 }

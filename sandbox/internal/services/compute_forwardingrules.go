@@ -12,7 +12,8 @@ import (
 	"github.com/holdfast-gcp/holdfast/sandbox/internal/sim"
 )
 
-var googleAPIsBundle = regexp.MustCompile(`^(all-apis|vpc-sc)$`)
+// googleTarget matches the targets that are Google's own, and in no user's project.
+var googleTarget = regexp.MustCompile(`^(all-apis|vpc-sc)$|/serviceAttachments/gcp-memorystore-auto-`)
 
 func init() {
 	rules := sim.Collection{
@@ -23,7 +24,7 @@ func init() {
 		},
 		Output:   []string{"pscConnectionId", "serviceName"},
 		Defaults: sim.Object{"IPProtocol": "TCP", "networkTier": "PREMIUM"},
-		Refs:     []sim.Ref{{Field: "target", Except: googleAPIsBundle}, {Field: "backendService"}, {Field: "network"}, {Field: "subnetwork"}},
+		Refs:     []sim.Ref{{Field: "target", Except: googleTarget}, {Field: "backendService"}, {Field: "network"}, {Field: "subnetwork"}},
 		Holds:    func(r *sim.Resource) []string { return r.Private.Strings("addresses") },
 		Prepare:  prepareForwardingRule,
 	}
@@ -50,7 +51,7 @@ func prepareForwardingRule(c *sim.Call, old, next *sim.Resource) error {
 	if err := cmp.Or(checkSameScope(next, "target"), checkSameScope(next, "backendService")); err != nil || old != nil {
 		return err
 	}
-	if target := data.Str("target"); googleAPIsBundle.MatchString(target) || strings.Contains(target, "/serviceAttachments/") {
+	if target := data.Str("target"); googleTarget.MatchString(target) || strings.Contains(target, "/serviceAttachments/") {
 		if data.Has("labels") || data.Has("loadBalancingScheme") || !data.Has("IPAddress") {
 			return sim.Invalid("A new Private Service Connect forwarding rule needs an IPAddress, and takes no labels or loadBalancingScheme.")
 		}
