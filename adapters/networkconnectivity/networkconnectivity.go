@@ -7,9 +7,7 @@ import (
 )
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind {
-	return append(driver.InGroup("networkconnectivity", hub, spoke), referenceOnly...)
-}
+func Kinds() []driver.Kind { return driver.InGroup("networkconnectivity", hub, spoke) }
 
 // health judges the state of a hub or a spoke. An INACTIVE spoke is as its
 // manifest says: whether to accept it is for the hub's owner.
