@@ -2,6 +2,7 @@ package compute_test
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"path"
 	"strings"
@@ -30,7 +31,7 @@ func balancerParts(b *testbed.Bed, list string) string {
 // balancerWrites names the writes since the last look, by their verb or HTTP method.
 func balancerWrites(b *testbed.Bed) (verbs []string) {
 	for _, call := range b.Calls().Writes() {
-		if call.Method == "POST" {
+		if call.Method == http.MethodPost {
 			verbs = append(verbs, path.Base(call.Path))
 		} else {
 			verbs = append(verbs, call.Method)
