@@ -168,7 +168,7 @@ func TestDamageIsNamedAndMended(t *testing.T) {
 			map[Part]State{ResourceFeed: Wrong},
 		},
 		"sink deleted":  {"DELETE", sinkURL, "", map[Part]State{Sink: Missing, SinkGrant: Missing}},
-		"sink disabled": {"PATCH", sinkURL + "?updateMask=disabled,filter", `{"disabled": true, "filter": "severity=ERROR"}`, map[Part]State{Sink: Wrong}},
+		"sink disabled": {"PATCH", sinkURL + "?updateMask=disabled,filter&uniqueWriterIdentity=true", `{"disabled": true, "filter": "severity=ERROR"}`, map[Part]State{Sink: Wrong}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
