@@ -108,8 +108,8 @@ type Claim struct {
 	// FollowsUp is set when a create is not complete before a FollowUp step.
 	FollowsUp bool
 	// Secret names the Secret that keeps Receipt.Secrets, for a ServerNamed
-	// resource whose create alone tells them. If they are lost on the way, the
-	// resource is deleted and another is made.
+	// resource whose create alone tells them. If they are lost on the way, a
+	// resource that is known to be ours is deleted and another is made.
 	Secret string
 
 	// Annotations are put on the object with its identity; Records, whenever it

@@ -133,8 +133,9 @@ func (p *pass) findName(ctx context.Context) bool {
 	}
 
 	switch {
-	case len(found) > 1 && p.claim.Secret != "":
-		p.ok(Errorf(Invalid, "a create was interrupted, and any of %v may be its result: first remove the annotation %s, then delete the one that nobody uses", found, creatingAnnotation))
+	case len(found) > 0 && p.claim.Secret != "":
+		// Taking it would mean deleting it, and it may be somebody else's.
+		p.ok(Errorf(Invalid, "a create was interrupted, and %v may be its result, whose secret nobody has: delete that, or if it is somebody else's, remove the annotation %s", found, creatingAnnotation))
 	case len(found) > 1:
 		p.ok(Errorf(Invalid, "a create was interrupted, and any of %v may be its result: set spec.resourceID to the right one", found))
 	case len(found) == 1:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path"
+	"slices"
 	"testing"
 	"time"
 
@@ -37,6 +38,16 @@ func keyIDs(b *testbed.Bed) (ids []string) {
 
 func outsidersKey(b *testbed.Bed) string {
 	return path.Base(driver.Text(b.Do("POST "+workerKeys, "{}"), "name"))
+}
+
+// deleteOrphan does what the status asks of a person: it deletes the one key that is not among the others.
+func deleteOrphan(b *testbed.Bed, key engine.Key, others ...string) {
+	b.T.Helper()
+	orphans := slices.DeleteFunc(keyIDs(b), func(id string) bool { return slices.Contains(others, id) })
+	require.Len(b.T, orphans, 1, "no second key is made meanwhile")
+	require.Contains(b.T, b.Object(key).Condition.Message, orphans[0]+"] may be its result")
+	b.Do("DELETE "+workerKeys+"/"+orphans[0], nil)
+	b.Wait(15 * time.Minute)
 }
 
 // requireOneKey checks that, besides the others, the account has just the key in the Secret.
@@ -92,21 +103,26 @@ func TestAKeySurvivesAFailureAtEveryStep(t *testing.T) {
 					}
 					b.Refuse(nil)
 					b.Wait(15 * time.Minute)
-					requireOneKey(b, key, earlier)
 
 					// Only the two writes between the create and the Secret can lose the answer.
-					if calls := b.Calls().Writes(); crash && (passed == 2 || passed == 3) {
-						assert.Len(t, calls, 3)
-					} else {
-						assert.Len(t, calls, 1)
+					calls := 1
+					switch {
+					case crash && passed == 2: // and the key's name with it
+						deleteOrphan(b, key, earlier)
+						calls = 2
+					case crash && passed == 3:
+						assert.Contains(t, b.Events(key), "Discarded")
+						calls = 3
 					}
+					requireOneKey(b, key, earlier)
+					assert.Len(t, b.Calls().Writes(), calls)
 				})
 			})
 		}
 	}
 }
 
-func TestAKeyWhoseAnswerIsLostIsReplaced(t *testing.T) {
+func TestAKeyWhoseAnswerIsLostIsNamed(t *testing.T) {
 	for _, hidden := range []time.Duration{0, 70 * time.Second} {
 		testbed.Run(t, func(b *testbed.Bed) {
 			b.Converge(account("worker"))
@@ -115,7 +131,7 @@ func TestAKeyWhoseAnswerIsLostIsReplaced(t *testing.T) {
 			b.SetFaults(sandboxctl.Faults{HiddenAfterCreate: hidden, Rules: []sandboxctl.Rule{lostAnswer}})
 			key := b.Apply(workerKey)[0]
 			b.Wait(15 * time.Minute)
-			assert.Contains(t, b.Events(key), "Discarded")
+			deleteOrphan(b, key, earlier)
 			requireOneKey(b, key, earlier)
 		})
 	}
@@ -139,7 +155,18 @@ func TestSomebodyElsesKeyIsNotTakenForALostOne(t *testing.T) {
 			b.SetFaults(sandboxctl.Faults{Rules: []sandboxctl.Rule{lostAnswer}})
 			b.Start()
 			b.Wait(15 * time.Minute)
+			deleteOrphan(b, key, theirs)
 			requireOneKey(b, key, theirs)
+		})
+	})
+	t.Run("made in place of ours", func(t *testing.T) {
+		testbed.Run(t, func(b *testbed.Bed) {
+			key := interrupt(b, sandboxctl.Rule{Method: "POST", Path: "/keys$", Status: 503, Times: 1})
+			theirs := outsidersKey(b)
+			b.Start()
+			b.Wait(15 * time.Minute)
+			b.RequireReason(key, engine.UpdateFailed, theirs)
+			assert.Equal(t, []string{theirs}, keyIDs(b))
 		})
 	})
 	t.Run("made at the same time", func(t *testing.T) {
@@ -158,7 +185,7 @@ func TestAnInterruptedKeyGoesWithItsObject(t *testing.T) {
 	testbed.Run(t, func(b *testbed.Bed) {
 		b.Converge(account("worker"))
 		writes := 0
-		b.Refuse(func(any) bool { writes++; return writes > 2 })
+		b.Refuse(func(any) bool { writes++; return writes > 3 })
 		key := b.Apply(workerKey)[0]
 		b.Settle()
 		b.Stop()
