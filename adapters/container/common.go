@@ -69,17 +69,19 @@ func wrapped(field, path string) value {
 }
 
 // clearable are the API fields whose empty value asks for something.
-var clearable = strings.Fields("labels maintenanceExclusions metadata resourceLabels sysctls tags window")
+var clearable = strings.Fields("labels metadata resourceLabels sysctls tags window")
 
 // dropUnsaid takes out of a wanted block what leaves the choice to GKE: an enum's
 // UNSPECIFIED, and an empty block. GKE would fill either in, which is no drift.
 func dropUnsaid(block driver.JSON) {
 	for name, member := range block {
+		if slices.Contains(clearable, name) {
+			continue
+		}
 		inner, isBlock := member.(driver.JSON)
 		word, _ := member.(string)
-		wasEmpty := len(inner) == 0
 		dropUnsaid(inner)
-		if strings.HasSuffix(word, "_UNSPECIFIED") || isBlock && len(inner) == 0 && (!wasEmpty || !slices.Contains(clearable, name)) {
+		if strings.HasSuffix(word, "_UNSPECIFIED") || isBlock && len(inner) == 0 {
 			delete(block, name)
 		}
 	}

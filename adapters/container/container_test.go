@@ -97,9 +97,8 @@ func TestSomeoneElsesOperationIsAWait(t *testing.T) {
 	testbed.Run(t, func(b *testbed.Bed) {
 		b.Converge(cluster("", ""))
 		b.SetFaults(sandboxctl.Faults{OperationTime: 3 * time.Minute})
-		token, err := b.Cloud.Token(b.T.Context(), "") // an outsider's operations take no time
-		require.NoError(t, err)
-		_, err = b.Cloud.WithToken(token).Call(b.T.Context(), "PUT", clusterURL, `{"update": {"desiredMasterVersion": "1.34"}}`)
+		// As an ordinary caller, since an outsider's operations take no time.
+		_, err := b.Cloud.WithToken("").Call(b.T.Context(), "PUT", clusterURL, `{"update": {"desiredMasterVersion": "1.34"}}`)
 		require.NoError(t, err)
 		key := b.Apply(pool("nodeCount: 1"))[0]
 		b.Wait(time.Minute)

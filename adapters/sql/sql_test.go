@@ -73,9 +73,8 @@ func TestABusyInstanceIsAWait(t *testing.T) {
 	testbed.Run(t, func(b *testbed.Bed) {
 		b.Converge(mysql)
 		b.SetFaults(sandboxctl.Faults{OperationTime: 2 * time.Minute})
-		token, err := b.Cloud.Token(b.T.Context(), "") // an outsider's operations take no time
-		require.NoError(t, err)
-		_, err = b.Cloud.WithToken(token).Call(b.T.Context(), "POST", instanceURL+"/databases", `{"name": "theirs"}`)
+		// As an ordinary caller, since an outsider's operations take no time.
+		_, err := b.Cloud.WithToken("").Call(b.T.Context(), "POST", instanceURL+"/databases", `{"name": "theirs"}`)
 		require.NoError(t, err)
 		key := b.Apply(child("SQLUser", "app", ""))[0]
 		b.Wait(time.Minute)
