@@ -8,9 +8,7 @@ import (
 )
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind {
-	return append(driver.InGroup("dns", managedZone, recordSet, policy), referenceOnly...)
-}
+func Kinds() []driver.Kind { return driver.InGroup("dns", managedZone, recordSet, policy) }
 
 // computeLink is the only spelling of a Compute Engine resource that Cloud DNS takes.
 const computeLink = "https://www.googleapis.com/compute/v1/{name}"

@@ -2,6 +2,7 @@ package logging_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,7 +40,7 @@ func TestBuiltInSinksAndBucketsAreEditedButNeverCreatedOrDeleted(t *testing.T) {
 				require.Empty(t, b.Keys())
 				writes := b.Calls().Writes()
 				require.Len(t, writes, 2)
-				require.Empty(t, writes.Where(func(call sandboxctl.Call) bool { return call.Method != "PATCH" }))
+				require.Empty(t, writes.Where(func(call sandboxctl.Call) bool { return call.Method != http.MethodPatch }))
 			})
 		})
 	}
