@@ -154,7 +154,7 @@ func TestAClaimOnWhatSeemsAbsentDoesNotCountUntilItIsMade(t *testing.T) {
 		b.fail()
 		b.Hear()
 		younger := b.Apply(topic("b/younger", "600s"))[0]
-		b.Wait(time.Second)
+		b.Wait(time.Millisecond)
 		b.RequireReady(younger)
 
 		b.Wait(3 * time.Minute) // now it has read the resource, and is the older
