@@ -36,7 +36,8 @@ soak: $(KUBERNETES)
 	go test -race -timeout 2h -count 1 -v ./test/scenarios -run 'TestChaos|TestAFlood' -chaos.time 3m -chaos.rounds 5 -flood 100000
 
 compat: build $(KUBERNETES)
-	$(COMPAT)/replay bin/holdfast --cases $(COMPAT)/cases --known test/compat/known.txt
+	$(COMPAT)/replay bin/holdfast --cases $(COMPAT)/cases --known test/compat/known.txt --set core
+	$(COMPAT)/replay bin/holdfast --cases $(COMPAT)/cases --known test/compat/known.txt --min 99
 	HOLDFAST_COMPAT=$(abspath $(COMPAT)) go test -count 1 -timeout 30m -tags compat ./test/compat
 	go test -count 1 ./test/scenarios -run 'TestLifecycle|TestTakeover' -crds $(abspath $(COMPAT))/crds
 

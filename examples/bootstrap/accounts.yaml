@@ -186,3 +186,42 @@ spec:
   memberFrom:
     serviceAccountRef:
       name: holdfast-prod
+---
+apiVersion: iam.cnrm.cloud.google.com/v1beta1
+kind: IAMPolicyMember
+metadata:
+  name: holdfast-vpc-sees-dev-attached
+spec:
+  resourceRef:
+    kind: Project
+    external: acme-dev
+  role: roles/viewer
+  memberFrom:
+    serviceAccountRef:
+      name: holdfast-vpc
+---
+apiVersion: iam.cnrm.cloud.google.com/v1beta1
+kind: IAMPolicyMember
+metadata:
+  name: holdfast-vpc-sees-qa-attached
+spec:
+  resourceRef:
+    kind: Project
+    external: acme-qa
+  role: roles/viewer
+  memberFrom:
+    serviceAccountRef:
+      name: holdfast-vpc
+---
+apiVersion: iam.cnrm.cloud.google.com/v1beta1
+kind: IAMPolicyMember
+metadata:
+  name: holdfast-vpc-sees-prod-attached
+spec:
+  resourceRef:
+    kind: Project
+    external: acme-prod
+  role: roles/viewer
+  memberFrom:
+    serviceAccountRef:
+      name: holdfast-vpc

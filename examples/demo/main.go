@@ -99,8 +99,7 @@ func converge(ctx context.Context, stage *stage) error {
 		return len(ready) == objects
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
-		table, _ := stage.output(ctx, kubectl(), "get", "gcp", "-A")
-		return fmt.Errorf("only %d of %d objects became Ready:\n%s", len(ready), objects, table)
+		return fmt.Errorf("only %d of %d objects became Ready: %w", len(ready), objects, err)
 	}
 	return err
 }

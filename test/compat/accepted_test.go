@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	groups "k8s.io/apimachinery/pkg/runtime/schema"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/yaml"
@@ -87,7 +87,7 @@ func judge(t *testing.T, crds []byte, objects map[string]*unstructured.Unstructu
 		kind := kinds[slices.IndexFunc(kinds, func(k engine.Kind) bool { return k.Name == obj.GetKind() })]
 		obj = obj.DeepCopy()
 		obj.Object["metadata"] = map[string]any{"name": "judged"} // names and namespaces are often placeholders
-		resource := client.Resource(schema.GroupVersionResource{Group: kind.Group, Version: obj.GroupVersionKind().Version, Resource: kind.Plural})
+		resource := client.Resource(groups.GroupVersionResource{Group: kind.Group, Version: obj.GroupVersionKind().Version, Resource: kind.Plural})
 		_, verdicts[origin] = resource.Namespace("default").Create(t.Context(), obj, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: "Strict"})
 	}
 	return verdicts
