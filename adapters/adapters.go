@@ -32,7 +32,8 @@ import (
 	"github.com/holdfast-gcp/holdfast/adapters/vpcaccess"
 )
 
-// Catalog returns the built-in kinds, and any of the caller's own.
+// Catalog returns the built-in kinds, and any of the caller's own. One of those
+// may take the place of a built-in kind that is only referred to.
 func Catalog(extra ...driver.Kind) (*driver.Catalog, error) {
 	return driver.NewCatalog(slices.Concat(
 		artifactregistry.Kinds(),
@@ -59,7 +60,7 @@ func Catalog(extra ...driver.Kind) (*driver.Catalog, error) {
 		sql.Kinds(),
 		storage.Kinds(),
 		vpcaccess.Kinds(),
-		referenceOnly,
+		referenceOnly, // after the others, so that a stale entry is an error
 		extra,
 	)...)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 var feed = driver.Kind{
@@ -33,10 +32,7 @@ var feed = driver.Kind{
 			result, err := byNumber(ctx, r, driver.Call{Method: "get"})
 			return result.Answer, err
 		},
-		List: func(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
-			feeds, err := r.List(ctx, driver.Call{Method: "list"})
-			return r.ByName(feeds), err
-		},
+		List: driver.ListSiblings,
 		Verbs: map[string]driver.Write{"": func(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 			return byNumber(ctx, r, r.UpdateCall(""))
 		}},

@@ -17,7 +17,7 @@ var routine = driver.Kind{
 		"datasetRef":      {Ref: "BigQueryDataset", Required: true},
 		"routineType":     {Immutable: true},
 		"language":        {Absent: "SQL"},
-		"definitionBody":  {Required: true, Same: sameSQL},
+		"definitionBody":  {Required: true, Same: driver.SameTrimmed},
 		"returnType":      embedded,
 		"returnTableType": embedded,
 

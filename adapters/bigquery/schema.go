@@ -18,21 +18,13 @@ var schema = driver.Field{Type: driver.String, Convert: &driver.Conversion{
 			return nil, nil
 		}
 		columns, err := parse[[]driver.JSON](value, "a JSON list of columns")
-		return driver.JSON{"fields": asList(columns)}, err
+		return driver.JSON{"fields": driver.AsList(columns)}, err
 	},
 	Decode: func(value any) any {
 		live, _ := value.(driver.JSON)
 		return format(driver.Items(live, "fields"))
 	},
 }}
-
-func asList(columns []driver.JSON) []any {
-	list := make([]any, len(columns))
-	for i, column := range columns {
-		list[i] = column
-	}
-	return list
-}
 
 // synonyms compare the attributes of a column that have several spellings.
 var synonyms = map[string]func(a, b string) bool{
@@ -56,12 +48,12 @@ type aligner struct {
 }
 
 func alignSchema(r *driver.Resource, path string) {
-	wanted, _ := driver.Get(r.Want, path).(driver.JSON)
+	wanted := driver.Block(r.Want, path)
 	if wanted == nil {
 		return
 	}
 	query := driver.Text(r.Want, "view.query")
-	keepsQuery := query == "" || sameSQL(query, driver.Text(r.Live, "view.query"))
+	keepsQuery := query == "" || driver.SameTrimmed(query, driver.Text(r.Live, "view.query"))
 	a := aligner{r, isView(r.Live) && keepsQuery || driver.Get(r.Live, external+".hivePartitioningOptions") != nil}
 	wanted["fields"] = a.columns(driver.Items(wanted, "fields"), driver.Items(r.Live, path+".fields"))
 }
@@ -80,7 +72,7 @@ func (a aligner) columns(wanted, live []driver.JSON) []any {
 			aligned = append(aligned, existing)
 		}
 	}
-	return asList(append(aligned, wanted...))
+	return driver.AsList(append(aligned, wanted...))
 }
 
 func (a aligner) column(wanted, live driver.JSON) driver.JSON {

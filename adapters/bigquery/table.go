@@ -42,10 +42,10 @@ var table = driver.Kind{
 		"tableConstraints.foreignKeys.columnReferences": {Type: driver.Object},
 
 		"view":                           {Only: "query"},
-		"view.query":                     {Required: true, Same: sameSQL},
+		"view.query":                     {Required: true, Same: driver.SameTrimmed},
 		"view.useLegacySql":              {Absent: true},
 		"materializedView":               {Only: "allowNonIncrementalDefinition refreshIntervalMs"},
-		"materializedView.query":         {Required: true, Immutable: true, Same: sameSQL},
+		"materializedView.query":         {Required: true, Immutable: true, Same: driver.SameTrimmed},
 		"materializedView.enableRefresh": {Absent: true},
 
 		external:                                {Omit: "bigtableOptions"},
@@ -72,7 +72,7 @@ var table = driver.Kind{
 }
 
 func prepareTable(_ context.Context, r *driver.Resource) error {
-	driver.Put(r.Want, "labels.managed-by-cnrm", "true") // spec.labels has replaced the others
+	driver.Put(r.Want, "labels."+driver.ManagedLabel, "true") // spec.labels has replaced the others
 	source, _ := r.Want[external].(driver.JSON)
 	for _, block := range []driver.JSON{r.Want, source} {
 		if block["schema"] == nil {

@@ -23,7 +23,6 @@ var zeroIsNever = &driver.Conversion{
 		}
 		return nil, nil
 	},
-	Decode: func(value any) any { return value },
 }
 
 // embedded is a message that the manifest holds as JSON text.
@@ -71,5 +70,3 @@ func sameConnection(a, b string) bool {
 	x, y := parts(a), parts(b)
 	return len(x) == 4 && len(y) == 4 && (x[1] == y[1] || isNumber(x[1]) != isNumber(y[1])) && strings.EqualFold(x[2], y[2]) && x[3] == y[3]
 }
-
-func sameSQL(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }

@@ -54,7 +54,7 @@ var backendService = driver.Kind{
 		"iap.oauth2ClientId":           {Deprecated: true},
 		"iap.oauth2ClientIdRef":        {To: "oauth2ClientId", Ref: "IAPIdentityAwareProxyClient", As: "{id}"},
 		"iap.oauth2ClientSecret":       {Secret: true, WriteOnly: true},
-		"iap.oauth2ClientSecretSha256": {Inert: "the API only reports it"},
+		"iap.oauth2ClientSecretSha256": {Inert: driver.ReportedOnly},
 
 		"securityPolicy":        {Deprecated: true, Same: driver.SameLink, UpdatedBy: "setSecurityPolicy", AfterCreate: true},
 		"securityPolicyRef":     {To: "securityPolicy", Ref: "ComputeSecurityPolicy", UpdatedBy: "setSecurityPolicy", AfterCreate: true},

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 var disk = driver.Kind{
@@ -19,7 +18,7 @@ var disk = driver.Kind{
 		{API: "compute/v1 regionDisks", Path: "projects/{project}/regions/{spec.location}/disks/{id}", Asset: "compute.googleapis.com/RegionDisk"},
 	},
 	Order: []string{"setLabels", "resourcePolicies", "resize", "update"}, // a larger disk allows more IOPS
-	Fields: machineFields(diskSourceKey("sourceImageEncryptionKey"), diskSourceKey("sourceSnapshotEncryptionKey"), driver.Fields{
+	Fields: driver.Join(diskSourceKey("sourceImageEncryptionKey"), diskSourceKey("sourceSnapshotEncryptionKey"), driver.Fields{
 		driver.Labels:           {UpdatedBy: "setLabels"},
 		"projectRef":            driver.ProjectRef,
 		"location":              {Required: true},
@@ -33,10 +32,10 @@ var disk = driver.Kind{
 		"guestOsFeatures":           {Immutable: true, Set: true},
 		"licenses":                  {Immutable: true, Set: true, Same: driver.SameLink},
 		"physicalBlockSizeBytes":    {Immutable: true},
-		"replicaZones":              {Immutable: true, Set: true, Same: sameMachinePart},
-		"type":                      {Immutable: true, Same: sameMachinePart},
+		"replicaZones":              {Immutable: true, Set: true, Same: driver.SameID},
+		"type":                      {Immutable: true, Same: driver.SameID},
 		"interface":                 {Inert: "the interface is chosen when the disk is attached"},
-		"multiWriter":               {Type: driver.Boolean, Unsupported: machineBetaOnly},
+		"multiWriter":               {Immutable: true},
 
 		"imageRef":                 sourceImageRef("sourceImage"),
 		"snapshotRef":              {To: "sourceSnapshot", Ref: "ComputeSnapshot", Immutable: true},
@@ -44,19 +43,19 @@ var disk = driver.Kind{
 		"asyncPrimaryDisk":         {Immutable: true, Only: "diskRef"},
 		"asyncPrimaryDisk.diskRef": {To: "disk", Ref: "ComputeDisk", Required: true},
 
-		"diskEncryptionKey.kmsKeyRef":               machineKeyRef("kmsKeyName"),
-		"diskEncryptionKey.kmsKeyServiceAccountRef": machineKeyAccountRef,
+		"diskEncryptionKey.kmsKeyRef":               kmsKeyRef("kmsKeyName"),
+		"diskEncryptionKey.kmsKeyServiceAccountRef": kmsAccountRef,
 		"diskEncryptionKey.rawKey":                  {Secret: true, CreateOnly: true}, // checked by adjustDisk whenever the Secret changes
 		"diskEncryptionKey.rsaEncryptedKey":         {Secret: true, CreateOnly: true, Immutable: true},
-		"diskEncryptionKey.sha256":                  {Inert: machineReportedOnly},
+		"diskEncryptionKey.sha256":                  {Inert: driver.ReportedOnly},
 	}),
 	Outputs: "creationTimestamp labelFingerprint lastAttachTimestamp lastDetachTimestamp selfLink sourceDiskId sourceImageId sourceSnapshotId users",
 	Hooks: driver.Hooks{
 		Prepare: prepareDisk,
 		Adjust:  adjustDisk,
-		Health:  machineHealth("CREATING RESTORING DELETING", "FAILED UNAVAILABLE"),
+		Health:  driver.HealthByState("status", "CREATING RESTORING DELETING", "FAILED UNAVAILABLE"),
 		Create:  createFromSourceImage,
-		Verbs:   map[string]driver.Write{"resize": growDisk, "update": updateDiskPerformance, "resourcePolicies": setMachinePolicies},
+		Verbs:   map[string]driver.Write{"resize": growDisk, "update": updateDiskPerformance, "resourcePolicies": setResourcePolicies},
 	},
 }
 
@@ -64,19 +63,19 @@ var disk = driver.Kind{
 func diskSourceKey(block string) driver.Fields {
 	return driver.Fields{
 		block:                              {Immutable: true, CreateOnly: true, Only: "rawKey"},
-		block + ".kmsKeyRef":               machineKeyRef("kmsKeyName"),
-		block + ".kmsKeyServiceAccountRef": machineKeyAccountRef,
-		block + ".sha256":                  {Inert: machineReportedOnly},
+		block + ".kmsKeyRef":               kmsKeyRef("kmsKeyName"),
+		block + ".kmsKeyServiceAccountRef": kmsAccountRef,
+		block + ".sha256":                  {Inert: driver.ReportedOnly},
 	}
 }
 
 func prepareDisk(_ context.Context, r *driver.Resource) error {
 	r.Conceal("sourceImageEncryptionKey.rawKey")
 	r.Conceal("sourceSnapshotEncryptionKey.rawKey")
-	linkMachinePart(r.Want, "type", machinePlace(r)+"/diskTypes")
+	linkPart(r.Want, "type", placeOf(r)+"/diskTypes")
 	zones, _ := r.Want["replicaZones"].([]any)
 	for i, zone := range zones {
-		zones[i] = machinePartLink(r.Expand("projects/{project}/zones"), zone)
+		zones[i] = partLink(r.Expand("projects/{project}/zones"), zone)
 	}
 	return nil
 }
@@ -94,7 +93,7 @@ func adjustDisk(ctx context.Context, r *driver.Resource) error {
 		})
 	}
 	if wrong {
-		return engine.Errorf(engine.Invalid, "spec.diskEncryptionKey.rawKey: the disk is encrypted with another key, which cannot be changed")
+		return driver.Invalid("spec.diskEncryptionKey.rawKey: the disk is encrypted with another key, which cannot be changed")
 	}
 	return allowInheritedImageTraits(ctx, r)
 }
@@ -102,7 +101,7 @@ func adjustDisk(ctx context.Context, r *driver.Resource) error {
 func growDisk(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	want, _ := strconv.Atoi(driver.Text(r.Want, "sizeGb"))
 	if live, _ := strconv.Atoi(driver.Text(r.Live, "sizeGb")); want < live {
-		return driver.Result{}, engine.Errorf(engine.Invalid, "spec.size: the disk has %d GB and cannot shrink to %d", live, want)
+		return driver.Result{}, driver.Invalid("spec.size: the disk has %d GB and cannot shrink to %d", live, want)
 	}
 	return r.Update(ctx)
 }

@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -39,33 +38,29 @@ const (
 	firewallPolicyParent = "//compute.googleapis.com/{spec.firewallPolicyRef}"
 )
 
-func firewallPolicyOwner(r *driver.Resource) string {
-	return cmp.Or(r.Expand("folders/{folder}"), r.Expand("organizations/{organization}"))
-}
-
 func requireFirewallPolicyOwner(_ context.Context, r *driver.Resource) error {
-	if firewallPolicyOwner(r) == "" {
-		return engine.Errorf(engine.Invalid, "spec.folderRef or spec.organizationRef is required")
+	if r.FolderOrOrganization() == "" {
+		return driver.Invalid("spec.folderRef or spec.organizationRef is required")
 	}
 	return nil
 }
 
 // refuseFirewallPolicyMove stands in for the check of the name, which does not hold the owner.
 func refuseFirewallPolicyMove(_ context.Context, r *driver.Resource) error {
-	if live, wanted := driver.Text(r.Live, "parent"), firewallPolicyOwner(r); live != wanted {
-		return engine.Errorf(engine.Invalid, "cannot make changes to immutable field(s): the policy is in %s, not %s", live, wanted)
+	if live, wanted := driver.Text(r.Live, "parent"), r.FolderOrOrganization(); live != wanted {
+		return driver.Invalid("cannot make changes to immutable field(s): the policy is in %s, not %s", live, wanted)
 	}
 	return nil
 }
 
 func listFirewallPolicies(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
-	policies, err := r.List(ctx, driver.Call{Method: "list", Query: url.Values{"parentId": {firewallPolicyOwner(r)}}})
+	policies, err := r.List(ctx, driver.Call{Method: "list", Query: url.Values{"parentId": {r.FolderOrOrganization()}}})
 	return r.ByName(policies), err
 }
 
 func insertFirewallPolicy(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	call := r.CreateCall()
-	call.Query.Set("parentId", firewallPolicyOwner(r))
+	call.Query.Set("parentId", r.FolderOrOrganization())
 	return r.Call(ctx, call)
 }
 

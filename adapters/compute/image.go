@@ -30,18 +30,18 @@ var image = driver.Kind{
 		"rawDisk.sha1":   {To: "sha1Checksum"},
 
 		"imageEncryptionKey":                         {Immutable: true, Only: "kmsKeySelfLinkRef"},
-		"imageEncryptionKey.kmsKeySelfLinkRef":       machineKeyRef("kmsKeyName"),
-		"imageEncryptionKey.kmsKeyServiceAccountRef": machineKeyAccountRef,
+		"imageEncryptionKey.kmsKeySelfLinkRef":       kmsKeyRef("kmsKeyName"),
+		"imageEncryptionKey.kmsKeyServiceAccountRef": kmsAccountRef,
 	},
 	Outputs: "archiveSizeBytes creationTimestamp labelFingerprint selfLink",
 	Hooks: driver.Hooks{
 		Adjust: adjustImage,
-		Health: machineHealth("PENDING DELETING", "FAILED"),
+		Health: driver.HealthByState("status", "PENDING DELETING", "FAILED"),
 		Create: createFromSourceImage,
 	},
 }
 
 func adjustImage(ctx context.Context, r *driver.Resource) error {
-	excuseMachineMark(r)
+	excuseMark(r)
 	return allowInheritedImageTraits(ctx, r)
 }

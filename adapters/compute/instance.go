@@ -21,7 +21,7 @@ var instance = driver.Kind{
 		[]string{"setLabels", "setMetadata", "setTags", "setDeletionProtection", "update", "resourcePolicies", "disks", "interfaces"},
 		stoppedInstanceVerbs, []string{""},
 	),
-	Fields: machineFields(machineProperties, instanceDiskFields, driver.Fields{
+	Fields: driver.Join(machineProperties, instanceDiskFields, driver.Fields{
 		"zone":                {},
 		"description":         {Immutable: true},
 		"hostname":            {Immutable: true},
@@ -47,7 +47,7 @@ var instance = driver.Kind{
 	Hooks: driver.Hooks{
 		Prepare: prepareInstance,
 		Adjust:  adjustInstance,
-		Health:  machineHealth("PENDING PROVISIONING STAGING PENDING_STOP STOPPING SUSPENDING DEPROVISIONING REPAIRING", ""),
+		Health:  driver.HealthByState("status", "PENDING PROVISIONING STAGING PENDING_STOP STOPPING SUSPENDING DEPROVISIONING REPAIRING", ""),
 		Read:    readInstance,
 		List:    listInstances,
 		Plan:    planInstance,
@@ -57,7 +57,7 @@ var instance = driver.Kind{
 			"":                      switchInstancePower,
 			"disks":                 attachInstanceDisks,
 			"interfaces":            updateInstanceInterface,
-			"resourcePolicies":      setMachinePolicies,
+			"resourcePolicies":      setResourcePolicies,
 			"setDeletionProtection": protectInstance,
 			"setServiceAccount":     setInstanceAccount,
 			"update":                replaceInstanceFields,
@@ -67,15 +67,15 @@ var instance = driver.Kind{
 }
 
 func prepareInstance(_ context.Context, r *driver.Resource) error {
-	linkMachinePart(r.Want, "machineType", machinePlace(r)+"/machineTypes")
+	linkPart(r.Want, "machineType", placeOf(r)+"/machineTypes")
 	for _, accelerator := range driver.Items(r.Want, "guestAccelerators") {
-		linkMachinePart(accelerator, "acceleratorType", machinePlace(r)+"/acceleratorTypes")
+		linkPart(accelerator, "acceleratorType", placeOf(r)+"/acceleratorTypes")
 	}
 	return prepareMachine(r, r.Want)
 }
 
 func adjustInstance(_ context.Context, r *driver.Resource) error {
-	excuseMachineMark(r)
+	excuseMark(r)
 	keepMachineMetadata(r, "metadata.items")
 	return nil
 }
@@ -105,7 +105,7 @@ func createInstance(ctx context.Context, r *driver.Resource) (driver.Result, err
 		return driver.Result{}, err
 	}
 	call.Body["disks"] = disks
-	nameDefaultMachineAccount(call.Body)
+	nameDefaultAccount(call.Body)
 	return r.Call(ctx, call)
 }
 
@@ -117,7 +117,7 @@ func protectInstance(ctx context.Context, r *driver.Resource) (driver.Result, er
 // setInstanceAccount takes the account away with an empty request.
 func setInstanceAccount(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	merged := r.Merged()
-	nameDefaultMachineAccount(merged)
+	nameDefaultAccount(merged)
 	body := append(driver.Items(merged, "serviceAccounts"), driver.JSON{})[0]
 	return r.Call(ctx, driver.Call{Method: "setServiceAccount", Body: body})
 }

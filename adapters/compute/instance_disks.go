@@ -19,7 +19,7 @@ const (
 	scratchDiskRole  = "scratchDisk"
 )
 
-var instanceDiskFields = machineFields(persistentDiskFields(bootDiskRole), persistentDiskFields(attachedDiskRole), driver.Fields{
+var instanceDiskFields = driver.Join(persistentDiskFields(bootDiskRole), persistentDiskFields(attachedDiskRole), driver.Fields{
 	"bootDisk":            {Virtual: true, Immutable: true},
 	"bootDisk.autoDelete": {Type: driver.Boolean},
 
@@ -39,7 +39,7 @@ var instanceDiskFields = machineFields(persistentDiskFields(bootDiskRole), persi
 })
 
 func persistentDiskFields(role string) driver.Fields {
-	key := machineKeyRef("diskEncryptionKey.kmsKeyName")
+	key := kmsKeyRef("diskEncryptionKey.kmsKeyName")
 	key.Computed, key.Immutable = true, false // a disk brings its key along
 	return driver.Fields{
 		role + ".sourceDiskRef":           {To: "source", Ref: "ComputeDisk"},
@@ -47,7 +47,7 @@ func persistentDiskFields(role string) driver.Fields {
 		role + ".mode":                    {Default: "READ_WRITE"},
 		role + ".kmsKeyRef":               key,
 		role + ".diskEncryptionKeyRaw":    {To: "diskEncryptionKey.rawKey", Secret: true, CreateOnly: true, Immutable: true},
-		role + ".diskEncryptionKeySha256": {Inert: machineReportedOnly},
+		role + ".diskEncryptionKeySha256": {Inert: driver.ReportedOnly},
 	}
 }
 
@@ -101,16 +101,16 @@ func initialInstanceDisks(ctx context.Context, r *driver.Resource, template stri
 	}
 	boot, bootable := roles[bootDiskRole].(driver.JSON)
 	if !bootable {
-		return nil, machineInvalid("spec.bootDisk: is required without a template that has one")
+		return nil, driver.Invalid("spec.bootDisk: is required without a template that has one")
 	}
 
-	zone := machinePlace(r)
+	zone := placeOf(r)
 	for _, disk := range slices.Concat([]driver.JSON{boot}, driver.Items(roles, attachedDiskRole), driver.Items(roles, scratchDiskRole)) {
-		linkMachinePart(disk, "source", zone+"/disks")
-		linkMachinePart(disk, "initializeParams.diskType", zone+"/diskTypes")
-		policies, _ := driver.Get(disk, "initializeParams.resourcePolicies").([]any)
+		linkPart(disk, "source", zone+"/disks")
+		linkPart(disk, "initializeParams.diskType", zone+"/diskTypes")
+		policies := driver.Elements(disk, "initializeParams.resourcePolicies")
 		for i, policy := range policies {
-			policies[i] = machinePartLink(regionOfMachineZone(r)+"/resourcePolicies", policy)
+			policies[i] = partLink(regionOfZone(r)+"/resourcePolicies", policy)
 		}
 		if err := resolveSourceImage(ctx, r, disk, "initializeParams.sourceImage"); err != nil {
 			return nil, err
@@ -120,7 +120,7 @@ func initialInstanceDisks(ctx context.Context, r *driver.Resource, template stri
 	return disks, nil
 }
 
-func regionOfMachineZone(r *driver.Resource) string {
+func regionOfZone(r *driver.Resource) string {
 	zone := r.Expand("{spec.zone}")
 	return r.Expand("projects/{project}/regions/") + zone[:max(0, strings.LastIndex(zone, "-"))]
 }
@@ -131,7 +131,7 @@ func wantedInstanceDisks(r *driver.Resource) driver.JSON {
 	if wanted, given := r.Want[bootDiskRole].(driver.JSON); given {
 		boot := maps.Clone(wanted)
 		boot["boot"] = true
-		machineDefault(boot, "autoDelete", true)
+		driver.PutDefault(boot, "autoDelete", true)
 		if params, given := boot["initializeParams"].(driver.JSON); given {
 			boot["initializeParams"] = maps.Clone(params)
 			sizeAsString(boot, "initializeParams.diskSizeGb")

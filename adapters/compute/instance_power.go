@@ -49,7 +49,7 @@ type instanceOutage struct {
 
 func readInstanceOutage(r *driver.Resource) (outage instanceOutage, err error) {
 	if r.Terms.Note != "" && json.Unmarshal([]byte(r.Terms.Note), &outage) != nil {
-		err = machineInvalid("annotation holdfast.dev/underway is damaged; remove it, and start the instance if it should run")
+		err = driver.Invalid("annotation holdfast.dev/underway is damaged; remove it, and start the instance if it should run")
 	}
 	return outage, err
 }
@@ -143,10 +143,10 @@ func whyInstanceIsUp(r *driver.Resource) error {
 	field := r.Changes[0].Path
 	switch {
 	case r.Live["status"] != instanceRunning:
-		return machineInvalid("%s: changes only while the instance is stopped, and it is %s", field, r.Live["status"])
+		return driver.Invalid("%s: changes only while the instance is stopped, and it is %s", field, r.Live["status"])
 	case r.Directive(allowStopping):
-		return machineInvalid("%s: the instance was stopped for this change, which failed as an earlier Event tells, and has been started again; "+
+		return driver.Invalid("%s: the instance was stopped for this change, which failed as an earlier Event tells, and has been started again; "+
 			"edit the spec, or remove the annotation holdfast.dev/underway to try once more", field)
 	}
-	return machineInvalid("%s: changes only while the instance is stopped; the annotation cnrm.cloud.google.com/%s: \"true\" allows that", field, allowStopping)
+	return driver.Invalid("%s: changes only while the instance is stopped; the annotation cnrm.cloud.google.com/%s: \"true\" allows that", field, allowStopping)
 }

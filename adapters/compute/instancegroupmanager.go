@@ -24,14 +24,14 @@ var instanceGroupManager = driver.Kind{
 		"targetSize":          {Initial: 0},
 		"instanceTemplateRef": {To: "instanceTemplate", Ref: "ComputeInstanceTemplate"},
 		"targetPools":         {Ref: "ComputeTargetPool", Set: true, UpdatedBy: "setTargetPools"},
-		"failoverAction":      {Unsupported: machineBetaOnly},
-		"serviceAccountRef":   {Ref: "IAMServiceAccount", Unsupported: machineBetaOnly},
+		"failoverAction":      {Absent: "NO_FAILOVER"},
+		"serviceAccountRef":   {To: "serviceAccount", Ref: "IAMServiceAccount", As: "{email}"},
 
 		"autoHealingPolicies.healthCheckRef":  {To: "healthCheck", Ref: "ComputeHealthCheck"},
 		"autoHealingPolicies.initialDelaySec": {Computed: true},
 
 		"distributionPolicy.zones":      {Immutable: true, Set: true},
-		"distributionPolicy.zones.zone": {Same: sameMachinePart},
+		"distributionPolicy.zones.zone": {Same: driver.SameID},
 
 		"statefulPolicy.preservedState.disks.autoDelete":       {Default: "NEVER"},
 		"statefulPolicy.preservedState.externalIps":            {To: "externalIPs"},
@@ -43,11 +43,10 @@ var instanceGroupManager = driver.Kind{
 		"updatePolicy.maxSurge.percent":       {Excludes: "fixed"},
 		"updatePolicy.maxUnavailable.fixed":   {Presence: true, Excludes: "percent"},
 		"updatePolicy.maxUnavailable.percent": {Excludes: "fixed"},
-		"updatePolicy.minReadySec":            {Type: driver.Integer, Unsupported: machineBetaOnly},
 
 		"versions":                       {Set: true},
 		"versions.instanceTemplateRef":   {To: "instanceTemplate", Ref: "ComputeInstanceTemplate"},
-		"versions.targetSize.calculated": {Type: driver.Integer, Inert: machineReportedOnly},
+		"versions.targetSize.calculated": {Type: driver.Integer, Inert: driver.ReportedOnly},
 	},
 	Outputs: "creationTimestamp fingerprint id instanceGroup region selfLink zone",
 	Status: driver.Fields{
@@ -69,7 +68,7 @@ var instanceGroupManager = driver.Kind{
 
 func prepareManagedGroup(_ context.Context, r *driver.Resource) error {
 	for _, zone := range driver.Items(r.Want, "distributionPolicy.zones") {
-		linkMachinePart(zone, "zone", r.Expand("projects/{project}/zones"))
+		linkPart(zone, "zone", r.Expand("projects/{project}/zones"))
 	}
 	if len(driver.Items(r.Want, "versions")) > 0 {
 		delete(r.Want, "instanceTemplate") // the API lets versions override it

@@ -14,10 +14,11 @@ var instanceTemplate = driver.Kind{
 	API:   "compute/v1 instanceTemplates",
 	Path:  "projects/{project}/global/instanceTemplates/{id}",
 	Asset: "compute.googleapis.com/InstanceTemplate",
-	Fields: machineFields(inTemplateProperties(machineFields(machineProperties, driver.Fields{
+	Fields: driver.Join(inTemplateProperties(driver.Join(machineProperties, driver.Fields{
+		"enableDisplay":       {To: "displayDevice.enableDisplay"},
 		"instanceDescription": {To: "description"},
-		"machineType":         {Required: true, Same: sameMachinePart},
-		"resourcePolicies":    {Ref: "ComputeResourcePolicy", As: "{id}", Set: true, Same: sameMachinePart},
+		"machineType":         {Required: true, Same: driver.SameID},
+		"resourcePolicies":    {Ref: "ComputeResourcePolicy", As: "{id}", Set: true, Same: driver.SameID},
 
 		"networkInterface.networkAttachment": {Same: driver.SameLink},
 		"scheduling.localSsdRecoveryTimeout": {Type: driver.List},
@@ -29,29 +30,28 @@ var instanceTemplate = driver.Kind{
 		"disk.interface":         {Computed: true},
 		"disk.mode":              {Computed: true},
 		"disk.type":              {Computed: true},
-		"disk.sourceDiskRef":     {To: "source", Ref: "ComputeDisk", As: "{id}", Same: sameMachinePart},
+		"disk.sourceDiskRef":     {To: "source", Ref: "ComputeDisk", As: "{id}", Same: driver.SameID},
 		"disk.diskName":          {To: "initializeParams.diskName"},
 		"disk.diskSizeGb":        {To: "initializeParams.diskSizeGb", Computed: true},
-		"disk.diskType":          {To: "initializeParams.diskType", Computed: true, Same: sameMachinePart},
+		"disk.diskType":          {To: "initializeParams.diskType", Computed: true, Same: driver.SameID},
 		"disk.labels":            {To: "initializeParams.labels"},
 		"disk.provisionedIops":   {To: "initializeParams.provisionedIops", Computed: true},
-		"disk.resourcePolicies":  {To: "initializeParams.resourcePolicies", Ref: "ComputeResourcePolicy", As: "{id}", Same: sameMachinePart},
+		"disk.resourcePolicies":  {To: "initializeParams.resourcePolicies", Ref: "ComputeResourcePolicy", As: "{id}", Same: driver.SameID},
 		"disk.sourceImageRef":    sourceImageRef("initializeParams.sourceImage"),
 		"disk.sourceSnapshotRef": {To: "initializeParams.sourceSnapshot", Ref: "ComputeSnapshot"},
 
 		"disk.diskEncryptionKey":                                   {Only: "kmsKeyRef"},
-		"disk.diskEncryptionKey.kmsKeyRef":                         machineKeyRef("kmsKeyName"),
+		"disk.diskEncryptionKey.kmsKeyRef":                         kmsKeyRef("kmsKeyName"),
 		"disk.sourceImageEncryptionKey":                            {To: "initializeParams.sourceImageEncryptionKey", Only: "kmsKeySelfLinkRef", CreateOnly: true},
-		"disk.sourceImageEncryptionKey.kmsKeySelfLinkRef":          machineKeyRef("kmsKeyName"),
-		"disk.sourceImageEncryptionKey.kmsKeyServiceAccountRef":    machineKeyAccountRef,
+		"disk.sourceImageEncryptionKey.kmsKeySelfLinkRef":          kmsKeyRef("kmsKeyName"),
+		"disk.sourceImageEncryptionKey.kmsKeyServiceAccountRef":    kmsAccountRef,
 		"disk.sourceSnapshotEncryptionKey":                         {To: "initializeParams.sourceSnapshotEncryptionKey", Only: "kmsKeySelfLinkRef", CreateOnly: true},
-		"disk.sourceSnapshotEncryptionKey.kmsKeySelfLinkRef":       machineKeyRef("kmsKeyName"),
-		"disk.sourceSnapshotEncryptionKey.kmsKeyServiceAccountRef": machineKeyAccountRef,
+		"disk.sourceSnapshotEncryptionKey.kmsKeySelfLinkRef":       kmsKeyRef("kmsKeyName"),
+		"disk.sourceSnapshotEncryptionKey.kmsKeyServiceAccountRef": kmsAccountRef,
 	})), driver.Fields{
-		"description":   {Immutable: true},
-		"region":        {Local: true, Immutable: true}, // where a subnetwork given by its name is
-		"namePrefix":    {Inert: "the name is always resourceID, or the object's"},
-		"enableDisplay": {Type: driver.Boolean, Unsupported: machineBetaOnly},
+		"description": {Immutable: true},
+		"region":      {Local: true, Immutable: true}, // where a subnetwork given by its name is
+		"namePrefix":  {Inert: "the name is always resourceID, or the object's"},
 	}),
 	Outputs: "selfLink",
 	Status: driver.Fields{
@@ -87,8 +87,8 @@ func prepareInstanceTemplate(_ context.Context, r *driver.Resource) error {
 func adjustInstanceTemplate(_ context.Context, r *driver.Resource) error {
 	keepMachineMetadata(r, "properties.metadata.items")
 	// A template that was made elsewhere lacks the mark, and can never be given it.
-	if labels, _ := driver.Get(r.Want, "properties.labels").(driver.JSON); driver.Get(r.Live, "properties.labels."+machineMark) == nil {
-		delete(labels, machineMark)
+	if labels := driver.Block(r.Want, "properties.labels"); driver.Get(r.Live, "properties.labels."+driver.ManagedLabel) == nil {
+		delete(labels, driver.ManagedLabel)
 	}
 	return nil
 }
@@ -96,10 +96,10 @@ func adjustInstanceTemplate(_ context.Context, r *driver.Resource) error {
 // createInstanceTemplate gives the disks Config Connector's defaults, which are not the API's.
 func createInstanceTemplate(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	call := r.CreateCall()
-	nameDefaultMachineAccount(call.Body["properties"].(driver.JSON))
+	nameDefaultAccount(call.Body["properties"].(driver.JSON))
 	for i, disk := range driver.Items(call.Body, "properties.disks") {
-		machineDefault(disk, "boot", i == 0)
-		machineDefault(disk, "autoDelete", true)
+		driver.PutDefault(disk, "boot", i == 0)
+		driver.PutDefault(disk, "autoDelete", true)
 		maps.DeleteFunc(disk, func(_ string, value any) bool { return value == false }) // as the API reports them
 		if err := resolveSourceImage(ctx, r, disk, "initializeParams.sourceImage"); err != nil {
 			return driver.Result{}, err

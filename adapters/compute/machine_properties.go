@@ -13,7 +13,7 @@ var machineProperties = driver.Fields{
 	driver.Labels:    {To: "labels", UpdatedBy: "setLabels"},
 	"tags":           {To: "tags.items", Set: true, UpdatedBy: "setTags"},
 	"canIpForward":   {UpdatedBy: "update"},
-	"machineType":    {Same: sameMachinePart, UpdatedBy: "setMachineType"},
+	"machineType":    {Same: driver.SameID, UpdatedBy: "setMachineType"},
 	"minCpuPlatform": {Absent: "Automatic", Same: driver.Synonyms("automatic"), UpdatedBy: "setMinCpuPlatform"},
 
 	"metadata":              {To: "metadata.items", KeyedBy: "key", UpdatedBy: "setMetadata"},
@@ -28,30 +28,29 @@ var machineProperties = driver.Fields{
 
 	"guestAccelerator":       {To: "guestAccelerators", Set: true, Immutable: true},
 	"guestAccelerator.count": {To: "acceleratorCount", Required: true},
-	"guestAccelerator.type":  {To: "acceleratorType", Required: true, Same: sameMachinePart},
+	"guestAccelerator.type":  {To: "acceleratorType", Required: true, Same: driver.SameID},
 
 	"reservationAffinity":                     {Immutable: true},
 	"reservationAffinity.type":                {To: "consumeReservationType", Required: true},
 	"reservationAffinity.specificReservation": {To: ".", Only: "key values"},
 
 	"scheduling": {
-		Only:      "automaticRestart instanceTerminationAction localSsdRecoveryTimeout maxRunDuration minNodeCpus onHostMaintenance",
+		Only:      "automaticRestart instanceTerminationAction localSsdRecoveryTimeout maintenanceInterval maxRunDuration minNodeCpus onHostMaintenance",
 		UpdatedBy: "setScheduling",
 	},
 	"scheduling.preemptible":          {Immutable: true},
 	"scheduling.provisioningModel":    {Immutable: true, Absent: "STANDARD"},
 	"scheduling.maxRunDuration":       {Immutable: true},
-	"scheduling.maintenanceInterval":  {Unsupported: machineBetaOnly},
 	"scheduling.nodeAffinities":       {Type: driver.List, Set: true, Convert: &nodeAffinityValues},
 	"scheduling.nodeAffinities.value": {Type: driver.Anything},
 
 	"serviceAccount":                   {To: "serviceAccounts", Type: driver.Object, UpdatedBy: "setServiceAccount"},
-	"serviceAccount.scopes":            {Required: true, Set: true, Convert: &machineScopes},
-	"serviceAccount.serviceAccountRef": {To: "email", Ref: "IAMServiceAccount", As: "{email}", Keywords: "default", Computed: true, Same: isDefaultMachineAccount},
+	"serviceAccount.scopes":            {Required: true, Set: true, Convert: driver.Scopes},
+	"serviceAccount.serviceAccountRef": {To: "email", Ref: "IAMServiceAccount", As: "{email}", Keywords: "default", Computed: true, Same: isDefaultAccount},
 
 	"networkInterface":                          {To: "networkInterfaces", Only: "stackType", UpdatedBy: "interfaces"},
-	"networkInterface.name":                     {Inert: machineReportedOnly},
-	"networkInterface.ipv6AccessType":           {Inert: machineReportedOnly},
+	"networkInterface.name":                     {Inert: driver.ReportedOnly},
+	"networkInterface.ipv6AccessType":           {Inert: driver.ReportedOnly},
 	"networkInterface.networkRef":               {To: "network", Ref: "ComputeNetwork", Computed: true},
 	"networkInterface.subnetworkRef":            {To: "subnetwork", Ref: "ComputeSubnetwork", Computed: true},
 	"networkInterface.subnetworkProject":        {Local: true},
@@ -99,7 +98,7 @@ var nodeAffinityValues = driver.Conversion{
 	},
 }
 
-func isDefaultMachineAccount(want, live string) bool {
+func isDefaultAccount(want, live string) bool {
 	return want == "default" && strings.HasSuffix(live, "-compute@developer.gserviceaccount.com")
 }
 
@@ -108,16 +107,16 @@ func sameAliasRange(want, live string) bool {
 	return driver.SameRange(want, live) || strings.HasPrefix(want, "/") && strings.HasSuffix(live, want)
 }
 
-const machineStartupKey = "startup-script"
+const startupKey = "startup-script"
 
 // prepareMachine completes the shared fields, which are in properties.
 func prepareMachine(r *driver.Resource, properties driver.JSON) error {
 	if script := driver.Text(r.Local, "metadataStartupScript"); script != "" {
-		if slices.ContainsFunc(driver.Items(properties, "metadata.items"), isMachineStartupScript) {
-			return machineInvalid("spec.metadataStartupScript: cannot be set together with the metadata key %s", machineStartupKey)
+		if slices.ContainsFunc(driver.Items(properties, "metadata.items"), isStartupScript) {
+			return driver.Invalid("spec.metadataStartupScript: cannot be set together with the metadata key %s", startupKey)
 		}
-		items, _ := driver.Get(properties, "metadata.items").([]any)
-		driver.Put(properties, "metadata.items", append(items, driver.JSON{"key": machineStartupKey, "value": script}))
+		items := driver.Elements(properties, "metadata.items")
+		driver.Put(properties, "metadata.items", append(items, driver.JSON{"key": startupKey, "value": script}))
 	}
 	if accounts := driver.Items(properties, "serviceAccounts"); len(accounts) == 1 && len(accounts[0]) == 0 {
 		properties["serviceAccounts"] = []any{}
@@ -144,7 +143,7 @@ func prepareMachine(r *driver.Resource, properties driver.JSON) error {
 	return nil
 }
 
-func isMachineStartupScript(item driver.JSON) bool { return item["key"] == machineStartupKey }
+func isStartupScript(item driver.JSON) bool { return item["key"] == startupKey }
 
 // keepMachineMetadata makes a startup script, given without metadata, leave the other entries alone.
 func keepMachineMetadata(r *driver.Resource, path string) {
@@ -152,22 +151,15 @@ func keepMachineMetadata(r *driver.Resource, path string) {
 	if !scripted || r.Object.Spec["metadata"] != nil {
 		return
 	}
-	for _, item := range slices.DeleteFunc(driver.Items(r.Live, path), isMachineStartupScript) {
+	for _, item := range slices.DeleteFunc(driver.Items(r.Live, path), isStartupScript) {
 		items = append(items, item)
 	}
 	driver.Put(r.Want, path, items)
 }
 
-// nameDefaultMachineAccount says in a request what scopes without an account mean.
-func nameDefaultMachineAccount(properties driver.JSON) {
+// nameDefaultAccount says in a request what scopes without an account mean.
+func nameDefaultAccount(properties driver.JSON) {
 	for _, account := range driver.Items(properties, "serviceAccounts") {
-		machineDefault(account, "email", "default")
-	}
-}
-
-// machineDefault sets a field of a request unless the manifest has.
-func machineDefault(block driver.JSON, field string, value any) {
-	if block[field] == nil {
-		block[field] = value
+		driver.PutDefault(account, "email", "default")
 	}
 }

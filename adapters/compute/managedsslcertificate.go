@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 var managedSSLCertificate = driver.Kind{
@@ -27,7 +26,7 @@ var managedSSLCertificate = driver.Kind{
 	Hooks: driver.Hooks{Health: func(r *driver.Resource) error {
 		// One that is still provisioning is Ready: it can finish only once a proxy uses it.
 		if driver.Text(r.Live, "managed.status") == "PROVISIONING_FAILED_PERMANENTLY" {
-			return engine.Errorf(engine.Invalid, "provisioning has failed for good: %v", driver.Get(r.Live, "managed.domainStatus"))
+			return driver.Invalid("provisioning has failed for good: %v", driver.Get(r.Live, "managed.domainStatus"))
 		}
 		return nil
 	}},

@@ -41,9 +41,7 @@ func deleteDefaultRoute(ctx context.Context, r *driver.Resource) (driver.Result,
 	for _, route := range routes {
 		name := driver.Text(route, "name")
 		if strings.HasPrefix(name, "default-route-") && route["destRange"] == "0.0.0.0/0" && driver.SameLink(driver.Text(route, "network"), r.Name()) {
-			result, err := r.Call(ctx, driver.Call{Method: "routes.delete", Name: r.Expand("projects/{project}/global/routes/") + name})
-			result.More = true
-			return result, err
+			return driver.AndMore(r.Call(ctx, driver.Call{Method: "routes.delete", Name: r.Expand("projects/{project}/global/routes/") + name}))
 		}
 	}
 	return driver.Result{}, nil

@@ -18,8 +18,7 @@ var resourcePolicy = driver.Kind{
 		"diskConsistencyGroupPolicy":         {Immutable: true, Presence: true},
 		"diskConsistencyGroupPolicy.enabled": {Local: true, Type: driver.Boolean, Required: true},
 
-		"groupPlacementPolicy":             {Immutable: true},
-		"groupPlacementPolicy.maxDistance": {Type: driver.Integer, Unsupported: machineBetaOnly},
+		"groupPlacementPolicy": {Immutable: true},
 
 		"instanceSchedulePolicy":                {Immutable: true},
 		"instanceSchedulePolicy.timeZone":       {Required: true},
@@ -38,7 +37,7 @@ var resourcePolicy = driver.Kind{
 	},
 	Hooks: driver.Hooks{
 		Prepare: prepareConsistencyGroup,
-		Health:  machineHealth("CREATING DELETING", "INVALID"),
+		Health:  driver.HealthByState("status", "CREATING DELETING", "INVALID"),
 		Export: func(r *driver.Resource, obj *engine.Object) {
 			if r.Live["diskConsistencyGroupPolicy"] != nil {
 				obj.Spec["diskConsistencyGroupPolicy"] = driver.JSON{"enabled": true}

@@ -3,7 +3,6 @@ package compute
 import (
 	"context"
 	"net/netip"
-	"path"
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
@@ -21,7 +20,7 @@ var route = driver.Kind{
 		"destRange":           {Required: true, Immutable: true, Same: driver.SameRange},
 		"priority":            {Immutable: true},
 		"tags":                {Immutable: true, Set: true},
-		"nextHopGateway":      {Immutable: true, Same: sameGateway},
+		"nextHopGateway":      {Immutable: true, Same: driver.SameID}, // every project has the same one
 		"nextHopIp":           {Immutable: true, Same: driver.SameRange},
 		"nextHopILBRef":       {To: "nextHopIlb", Ref: "ComputeForwardingRule", Immutable: true, Same: driver.SameRange},
 		"nextHopInstanceRef":  {To: "nextHopInstance", Ref: "ComputeInstance", Immutable: true},
@@ -30,9 +29,6 @@ var route = driver.Kind{
 	Outputs: "nextHopNetwork selfLink",
 	Hooks:   driver.Hooks{Prepare: spellNextHop},
 }
-
-// sameGateway ignores the project: every one has the same gateway to the internet.
-func sameGateway(a, b string) bool { return path.Base(a) == path.Base(b) }
 
 func spellNextHop(_ context.Context, r *driver.Resource) error {
 	if gateway := driver.Text(r.Want, "nextHopGateway"); gateway != "" && !strings.Contains(gateway, "/") {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 var router = driver.Kind{
@@ -70,7 +69,7 @@ var (
 // requireRoutersRegion keeps an item out of a router of the same name in another region.
 func requireRoutersRegion(_ context.Context, r *driver.Resource) error {
 	if referred := r.Expand("{spec.routerRef}"); !strings.Contains(referred, r.Expand("/regions/{spec.region}/")) {
-		return engine.Errorf(engine.Invalid, "spec.routerRef: %s is not in the region %s", referred, r.Expand("{spec.region}"))
+		return driver.Invalid("spec.routerRef: %s is not in the region %s", referred, r.Expand("{spec.region}"))
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 func isDefaultSecurityRule(rule driver.JSON) bool {
@@ -21,7 +20,7 @@ func spareDefaultSecurityRule(_ context.Context, r *driver.Resource) error {
 	for _, rule := range wanted {
 		priority := driver.Text(rule, "priority")
 		if seen[priority] {
-			return engine.Errorf(engine.Invalid, "spec.rule: two rules have the priority %s", priority)
+			return driver.Invalid("spec.rule: two rules have the priority %s", priority)
 		}
 		seen[priority] = true
 	}

@@ -76,7 +76,7 @@ func honourSharedVPCDeletionPolicy(_ context.Context, r *driver.Resource, plan *
 	case policy == "ABANDON":
 		plan.Action = engine.None
 	default:
-		return engine.Errorf(engine.Invalid, "spec.deletionPolicy: %q is not ABANDON", policy)
+		return driver.Invalid("spec.deletionPolicy: %q is not ABANDON", policy)
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ var targetHTTPSProxy = driver.Kind{
 	Hooks: driver.Hooks{
 		Prepare: func(_ context.Context, r *driver.Resource) error {
 			if spec := r.Object.Spec; spec["sslCertificates"] != nil && spec["certificateManagerCertificates"] != nil {
-				return engine.Errorf(engine.Invalid, "spec.sslCertificates: cannot be set with spec.certificateManagerCertificates")
+				return driver.Invalid("spec.sslCertificates: cannot be set with spec.certificateManagerCertificates")
 			}
 			return nil
 		},

@@ -40,7 +40,7 @@ var vpnTunnel = driver.Kind{
 // to succeed is up to the peer, and shows in status.detailedStatus.
 func vpnTunnelHealth(r *driver.Resource) error {
 	if status := driver.Text(r.Live, "status"); r.Goal == engine.Enforce && (status == "FAILED" || status == "REJECTED") {
-		return engine.Errorf(engine.Invalid, "the tunnel is %s: %s", status, driver.Text(r.Live, "detailedStatus"))
+		return driver.Invalid("the tunnel is %s: %s", status, driver.Text(r.Live, "detailedStatus"))
 	}
 	return nil
 }

@@ -69,7 +69,6 @@ var namespaceLink = &driver.Conversion{
 		}
 		return value, nil
 	},
-	Decode: func(value any) any { return value },
 }
 
 // emptyAndDelete removes, under force-destroy, a change's worth of records at a time first.
@@ -90,7 +89,5 @@ func emptyAndDelete(ctx context.Context, r *driver.Resource) (driver.Result, err
 	for _, record := range records[:min(len(records), largestChange)] {
 		c.deletions = append(c.deletions, record)
 	}
-	result, err := c.submit(ctx, r)
-	result.More = true
-	return result, err
+	return driver.AndMore(c.submit(ctx, r))
 }

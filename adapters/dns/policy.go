@@ -28,7 +28,5 @@ func detachAndDelete(ctx context.Context, r *driver.Resource) (driver.Result, er
 	if len(driver.Items(r.Live, "networks")) == 0 {
 		return r.Delete(ctx)
 	}
-	result, err := r.Call(ctx, driver.Call{Method: "patch", Body: driver.JSON{"networks": []any{}}})
-	result.More = true
-	return result, err
+	return driver.AndMore(r.Call(ctx, driver.Call{Method: "patch", Body: driver.JSON{"networks": []any{}}}))
 }

@@ -194,7 +194,7 @@ func (r *Resource) write(ctx context.Context, batch []*Resource) (Result, error)
 	case engine.Delete:
 		hook, standard = r.kind.Delete, r.Delete
 	case engine.Update:
-		hook = r.kind.Verbs[r.Verb()]
+		hook = r.kind.Verbs[r.verbInHand()]
 	}
 	if hook != nil {
 		return hook(ctx, r)
@@ -237,7 +237,7 @@ func (t *target) Poll(ctx context.Context, operation engine.Operation) (engine.R
 
 func (t *target) List(ctx context.Context) (map[engine.Name]JSON, error) {
 	if r := t.resource; r.kind.PolicyOf != "" {
-		policy, err := r.GetPolicy(ctx)
+		policy, err := r.getPolicy(ctx)
 		return map[engine.Name]JSON{r.FullName(): policy}, err
 	}
 	return t.resource.siblings(ctx)

@@ -40,9 +40,6 @@ type Result struct {
 	status gcp.Status
 }
 
-// Pending reports whether the call has started an operation that is still running.
-func (r Result) Pending() bool { return r.status.Operation != "" }
-
 func (r *Resource) method(spelled string) (*apis.API, *apis.Method, error) {
 	table, id, elsewhere := strings.Cut(spelled, " ")
 	if !elsewhere {

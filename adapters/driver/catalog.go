@@ -29,15 +29,12 @@ type kind struct {
 	model func() (*model, error)
 }
 
-// NewCatalog collects declarations. A ReferenceOnly one gives way to a full one
-// of the same name.
+// NewCatalog collects declarations. No name may come twice, except that a full
+// declaration replaces a ReferenceOnly one that came before it.
 func NewCatalog(declarations ...Kind) (*Catalog, error) {
 	c := &Catalog{kinds: map[string]*kind{}}
 	for _, declared := range declarations {
-		if earlier := c.kinds[declared.Name]; earlier != nil && !earlier.ReferenceOnly {
-			if declared.ReferenceOnly {
-				continue
-			}
+		if earlier := c.kinds[declared.Name]; earlier != nil && (!earlier.ReferenceOnly || declared.ReferenceOnly) {
 			return nil, fmt.Errorf("kind %s is declared twice", declared.Name)
 		}
 		k := &kind{Kind: declared, catalog: c}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // comparer judges whether a live value is the wanted one. Everything that it is
@@ -160,14 +159,4 @@ func sameParsed[T any](a, b string, parse func(string) (T, error), same func(T, 
 	x, errX := parse(a)
 	y, errY := parse(b)
 	return errX == nil && errY == nil && same(x, y)
-}
-
-// SameDuration compares durations such as "60s" and "60.000s".
-func SameDuration(a, b string) bool {
-	return sameParsed(a, b, time.ParseDuration, func(x, y time.Duration) bool { return x == y })
-}
-
-// SameTime compares RFC 3339 times.
-func SameTime(a, b string) bool {
-	return sameParsed(a, b, func(text string) (time.Time, error) { return time.Parse(time.RFC3339Nano, text) }, time.Time.Equal)
 }

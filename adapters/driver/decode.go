@@ -43,7 +43,7 @@ func (d decoder) value(n *node, live any) any {
 		}
 		return nil
 	}
-	if n.Convert != nil && live != nil {
+	if n.Convert != nil && n.Convert.Decode != nil && live != nil {
 		live = n.Convert.Decode(live)
 	}
 	switch {

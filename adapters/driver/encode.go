@@ -16,6 +16,9 @@ import (
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
+// Invalid returns the error for what the user must mend. Its text should start with the field.
+func Invalid(format string, args ...any) error { return engine.Errorf(engine.Invalid, format, args...) }
+
 func invalid(at string, format string, args ...any) error {
 	return engine.Errorf(engine.Invalid, "%s: %s", at, fmt.Sprintf(format, args...))
 }
@@ -66,9 +69,9 @@ func (e encoder) members(n *node, at string, block, out, local JSON) error {
 
 func (e encoder) member(n *node, at string, value any, out, local JSON, withinLocal bool) error {
 	switch {
-	case n.Unsupported != "":
+	case n.Unsupported != "" && !isBlank(value):
 		return invalid(at, "is not supported: %s", n.Unsupported)
-	case n.Inert != "" || n.Local && e.r.inName(n):
+	case n.Unsupported != "" || n.Inert != "" || n.Local && e.r.inName(n):
 		return nil
 	case n.Local && !withinLocal:
 		out = local
@@ -76,7 +79,7 @@ func (e encoder) member(n *node, at string, value any, out, local JSON, withinLo
 		out = e.r.Want
 	}
 	e.r.given[n] = true
-	e.r.beta = e.r.beta || n.api != nil && n.api.Beta
+	e.r.beta = e.r.beta || n.beta
 	encoded, err := e.value(n, at, value, local)
 	if err != nil {
 		return err
@@ -93,6 +96,19 @@ func (e encoder) member(n *node, at string, value any, out, local JSON, withinLo
 		putAt(out, n.to, encoded)
 	}
 	return nil
+}
+
+// isBlank recognises the zero values with which Config Connector fills in a spec.
+func isBlank(value any) bool {
+	switch value := value.(type) {
+	case JSON:
+		return !slices.ContainsFunc(slices.Collect(maps.Values(value)), func(member any) bool { return !isBlank(member) })
+	case []any:
+		return len(value) == 0
+	case string:
+		return value == ""
+	}
+	return value == nil || value == false || text(value) == "0"
 }
 
 func (e encoder) value(n *node, at string, value any, local JSON) (encoded any, err error) {
@@ -115,7 +131,7 @@ func (e encoder) value(n *node, at string, value any, local JSON) (encoded any, 
 	default:
 		encoded, err = encodeScalar(n, at, value)
 	}
-	if err == nil && n.Convert != nil {
+	if err == nil && n.Convert != nil && n.Convert.Encode != nil {
 		if encoded, err = n.Convert.Encode(encoded); err != nil {
 			return nil, invalid(at, "%v", err)
 		}

@@ -41,7 +41,7 @@ func (c *Catalog) Export(ctx context.Context, cloud Cloud, kindName string, full
 	for key, value := range r.liveLabels() {
 		obj.Labels[key] = text(value)
 	}
-	maps.DeleteFunc(obj.Labels, func(key, _ string) bool { return key == managedLabel || isForeignLabel(key) })
+	maps.DeleteFunc(obj.Labels, func(key, _ string) bool { return key == ManagedLabel || isForeignLabel(key) })
 	if k.Export != nil {
 		k.Export(r, obj)
 	}

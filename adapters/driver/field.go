@@ -1,7 +1,35 @@
 package driver
 
+import "maps"
+
 // Fields declares spec or status fields by dotted path.
 type Fields map[string]Field
+
+// Join returns the fields of all the parts. Of two with one path, the later wins.
+func Join(parts ...Fields) Fields {
+	all := Fields{}
+	for _, part := range parts {
+		maps.Copy(all, part)
+	}
+	return all
+}
+
+// Under returns the fields declared beneath each of the blocks.
+func (f Fields) Under(blocks ...string) Fields {
+	moved := Fields{}
+	for _, block := range blocks {
+		for path, field := range f {
+			moved[block+"."+path] = field
+		}
+	}
+	return moved
+}
+
+// ReportedOnly is why an output that Config Connector has in a spec is Inert.
+const ReportedOnly = "the API only reports it"
+
+// ManagedLabel is the label, set to "true", that goes with metadata.labels.
+const ManagedLabel = "managed-by-cnrm"
 
 // Labels is the key in Fields for where metadata.labels go. A kind without it sends none.
 const Labels = "metadata.labels"
@@ -27,7 +55,7 @@ type Field struct {
 	// hook supplies the live value and a verb writes it.
 	Virtual bool
 	// Inert says why the field is accepted and has no effect. Unsupported says why
-	// setting it is an error.
+	// setting it to anything but a zero value is an error.
 	Inert, Unsupported string
 
 	// Ref is the kind referred to; of several separated by spaces, or AnyKind, the
@@ -122,7 +150,7 @@ const (
 const AnyKind = "*"
 
 // Conversion maps a value from the manifest to the API and back. Encode is
-// given references and Secrets already resolved.
+// given references and Secrets already resolved. A nil function changes nothing.
 type Conversion struct {
 	Encode func(value any) (any, error)
 	Decode func(value any) any

@@ -13,6 +13,27 @@ func Get(doc JSON, path string) any { return getAt(doc, strings.Split(path, ".")
 // Text returns the scalar at a dotted path as a string, or "".
 func Text(doc JSON, path string) string { return text(Get(doc, path)) }
 
+// Block returns the object at a dotted path, or nil.
+func Block(doc JSON, path string) JSON {
+	block, _ := Get(doc, path).(JSON)
+	return block
+}
+
+// Elements returns the list at a dotted path, or nil.
+func Elements(doc JSON, path string) []any {
+	list, _ := Get(doc, path).([]any)
+	return list
+}
+
+// AsList returns objects as the list that a document holds.
+func AsList(items []JSON) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = item
+	}
+	return list
+}
+
 // Items returns the objects in the list at a dotted path.
 func Items(doc JSON, path string) []JSON {
 	list, _ := Get(doc, path).([]any)
@@ -27,6 +48,13 @@ func Items(doc JSON, path string) []JSON {
 
 // Put sets the value at a dotted path, making the objects on the way.
 func Put(doc JSON, path string, value any) { putAt(doc, strings.Split(path, "."), value) }
+
+// PutDefault is Put where the path has no value yet, and there is one to give it.
+func PutDefault(doc JSON, path string, value any) {
+	if value != nil && Get(doc, path) == nil {
+		Put(doc, path, value)
+	}
+}
 
 func getAt(value any, path []string) any {
 	for _, step := range path {

@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	managedLabel     = "managed-by-cnrm"
 	leaseHolderLabel = "cnrm-lease-holder-id"
 	leaseExpiryLabel = "cnrm-lease-expiration"
 	mostLabels       = 64
@@ -25,11 +24,11 @@ var (
 
 // cloudLabels are the object's labels that have no prefix, and Config Connector's mark.
 func (r *Resource) cloudLabels() JSON {
-	labels := JSON{managedLabel: "true"}
+	labels := JSON{ManagedLabel: "true"}
 	for _, key := range sortedKeys(r.Object.Labels) {
 		value := r.Object.Labels[key]
 		switch {
-		case strings.Contains(key, "/") || key == managedLabel || key == leaseHolderLabel || key == leaseExpiryLabel:
+		case strings.Contains(key, "/") || key == ManagedLabel || key == leaseHolderLabel || key == leaseExpiryLabel:
 		case !labelKey.MatchString(key) || !labelValue.MatchString(value):
 			r.skipped = append(r.skipped, fmt.Sprintf("Label %s=%s is not sent: Google allows lower-case letters, digits, _ and -, and a key starts with a letter", key, value))
 		case len(labels) == mostLabels:

@@ -84,11 +84,7 @@ func (r *Resource) siblings(ctx context.Context) (map[engine.Name]JSON, error) {
 	if list := r.kind.List; list != nil {
 		return list(ctx, r)
 	}
-	items, err := r.List(ctx, Call{Method: "list"})
-	if err != nil {
-		return nil, err
-	}
-	return r.ByName(items), nil
+	return ListSiblings(ctx, r)
 }
 
 // ByName keys resources of r's collection by their full names, for a List hook.

@@ -34,6 +34,8 @@ type node struct {
 	fromTop bool
 	// api is nil for what the API does not describe.
 	api *apis.Field
+	// beta is set if only the beta API has the field, or a block on the way to it.
+	beta bool
 	// kind is Type with the shorthands spelt out.
 	kind     Type
 	children []*node
@@ -234,6 +236,9 @@ func (c *compiler) member(parent *node, in *apis.Field, name string, field Field
 		if n.api = c.model.fieldAt(in, n.to); n.api == nil {
 			c.fault(path, "%s has no field %q", in.Ref, to)
 		} else if len(n.to) > 0 {
+			for i := range n.to {
+				n.beta = n.beta || c.model.fieldAt(in, n.to[:i+1]).Beta
+			}
 			n.Immutable = n.Immutable || n.api.Immutable
 			n.WriteOnly = n.WriteOnly || n.api.InputOnly && !n.Readable
 			n.AfterCreate = n.AfterCreate || n.api.OutputOnly && n.UpdatedBy != ""

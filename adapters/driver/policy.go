@@ -36,8 +36,8 @@ func (r *Resource) identifyPolicy(l locator) (err error) {
 	return err
 }
 
-// GetPolicy reads the IAM policy that a PolicyOf kind edits.
-func (r *Resource) GetPolicy(ctx context.Context) (JSON, error) {
+// getPolicy reads the IAM policy that a PolicyOf kind edits.
+func (r *Resource) getPolicy(ctx context.Context) (JSON, error) {
 	api, method, err := r.method("getIamPolicy")
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (r *Resource) GetPolicy(ctx context.Context) (JSON, error) {
 	return result.Answer, err
 }
 
-// SetPolicy writes a policy that GetPolicy returned, with its etag, after an edit.
+// SetPolicy writes a policy that getPolicy returned, with its etag, after an edit.
 func (r *Resource) SetPolicy(ctx context.Context, policy JSON) (Result, error) {
 	api, method, err := r.method("setIamPolicy")
 	if err != nil {
@@ -91,7 +91,7 @@ const ownerStatusKey = "(owner)"
 // ReadPolicies is the Batch.Read of PolicyOf kinds: one read serves them all.
 func ReadPolicies(ctx context.Context, batch []*Resource) ([]JSON, error) {
 	r := batch[0]
-	policy, err := r.GetPolicy(ctx)
+	policy, err := r.getPolicy(ctx)
 	if err != nil {
 		return nil, err
 	}

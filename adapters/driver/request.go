@@ -114,8 +114,8 @@ func (r *Resource) changedSites() (sites []site) {
 	return sites
 }
 
-// Verb is the UpdatedBy of the changes in hand.
-func (r *Resource) Verb() string {
+// verbInHand is the UpdatedBy of the changes in hand.
+func (r *Resource) verbInHand() string {
 	if sites := r.changedSites(); len(sites) > 0 {
 		return sites[0].UpdatedBy
 	}
@@ -133,10 +133,12 @@ func (r *Resource) Mask() (mask []string) {
 
 // Merged is the whole resource as it should be after the write in hand: Live,
 // less what is output-only, with Want laid over it.
-func (r *Resource) Merged() JSON { return r.overlaid(overlay{verb: r.Verb()}) }
+func (r *Resource) Merged() JSON { return r.overlaid(overlay{verb: r.verbInHand()}) }
 
 // Patch is a JSON merge patch of the top-level fields that the changes in hand are in.
-func (r *Resource) Patch() JSON { return r.only(r.overlaid(overlay{verb: r.Verb(), patch: true})) }
+func (r *Resource) Patch() JSON {
+	return r.only(r.overlaid(overlay{verb: r.verbInHand(), patch: true}))
+}
 
 func (r *Resource) overlaid(o overlay) JSON {
 	if len(r.Want) == 0 {
@@ -163,7 +165,7 @@ func (r *Resource) only(whole JSON) JSON {
 // to send: a mask and its fields, a merge patch, the whole resource, or the
 // fields of a setter.
 func (r *Resource) Update(ctx context.Context) (Result, error) {
-	return r.Call(ctx, r.UpdateCall(r.Verb()))
+	return r.Call(ctx, r.UpdateCall(r.verbInHand()))
 }
 
 // UpdateCall is the call that Update would make with the named method, "" being

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,4 +132,26 @@ func (r *Resource) pathsIn(annotation string) (paths []engine.Path) {
 		paths = append(paths, engine.Path(path))
 	}
 	return paths
+}
+
+// Unset takes a dotted path out of Want, so that the field is not managed. A block
+// that this leaves empty goes too, since it would ask for a clearing.
+func (r *Resource) Unset(path string) { unsetAt(r.Want, strings.Split(path, ".")) }
+
+func unsetAt(doc JSON, path []string) {
+	if len(path) > 1 {
+		block, _ := doc[path[0]].(JSON)
+		if _, has := block[path[1]]; !has {
+			return
+		}
+		if unsetAt(block, path[1:]); len(block) > 0 {
+			return
+		}
+	}
+	delete(doc, path[0])
+}
+
+// FolderOrOrganization names the one that a reference or an annotation gives, or is "".
+func (r *Resource) FolderOrOrganization() string {
+	return cmp.Or(r.Expand("folders/{folder}"), r.Expand("organizations/{organization}"))
 }

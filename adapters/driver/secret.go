@@ -98,3 +98,19 @@ func (r *Resource) upstreamRecords() map[string]string {
 	}
 	return records
 }
+
+// Conceal treats a value in Want as a secret, where the manifest has it as a plain string.
+func (r *Resource) Conceal(path string) {
+	if value, given := Get(r.Want, path).(string); given && value != "" {
+		hidden := &secret{value: value, version: "immutable"}
+		r.secrets = append(r.secrets, hidden)
+		Put(r.Want, path, hidden)
+	}
+}
+
+// Obscured tells, from a Prepare hook, that reads will hide this value within a
+// field that can otherwise be compared. The field is then also sent whenever the
+// value is edited, as a WriteOnly one is.
+func (r *Resource) Obscured(path engine.Path, value any) {
+	r.noteWriteOnly(r.model.byPath[path], value)
+}

@@ -75,7 +75,7 @@ func indexHealth(r *driver.Resource) error {
 	case state == "CREATING" && r.Goal != engine.Remove:
 		return engine.Errorf(engine.Busy, "the index is being built")
 	case state == "NEEDS_REPAIR":
-		return engine.Errorf(engine.Invalid, "the index could not be built: mend the documents at fault, and make it anew")
+		return driver.Invalid("the index could not be built: mend the documents at fault, and make it anew")
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ var auditConfig = driver.Kind{
 	Name:         "IAMAuditConfig",
 	PolicyOf:     "resourceRef",
 	NoResourceID: true,
-	Fields: joined(auditFields, driver.Fields{
+	Fields: driver.Join(auditFields, driver.Fields{
 		"resourceRef": policyTarget,
 		"service":     {Local: true, Required: true, Immutable: true},
 	}),

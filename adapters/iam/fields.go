@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 // The blocks that several of the policy kinds have.
@@ -29,7 +28,7 @@ var (
 		"memberFrom.bigQueryConnectionConnectionRef":      {Ref: "BigQueryConnectionConnection", Pick: connectionAccount},
 		"memberFrom.bigQueryConnectionConnectionRef.type": {Required: true},
 	}
-	bindingFields = joined(roleFields, driver.Fields{"members": {Type: driver.Strings}})
+	bindingFields = driver.Join(roleFields, driver.Fields{"members": {Type: driver.Strings}})
 	auditFields   = driver.Fields{
 		"service": {Local: true, Required: true},
 
@@ -41,21 +40,9 @@ var (
 	}
 )
 
-func joined(blocks ...driver.Fields) driver.Fields {
-	all := driver.Fields{}
-	for _, block := range blocks {
-		maps.Copy(all, block)
-	}
-	return all
-}
-
 // listOf declares a list whose items have the fields of the blocks.
 func listOf(name string, blocks ...driver.Fields) driver.Fields {
-	fields := driver.Fields{name: {Local: true, Type: driver.List}}
-	for path, field := range joined(blocks...) {
-		fields[name+"."+path] = field
-	}
-	return fields
+	return driver.Join(driver.Fields{name: {Local: true, Type: driver.List}}, driver.Join(blocks...).Under(name))
 }
 
 func connectionAccount(reference, status driver.JSON) string {
@@ -71,7 +58,7 @@ func memberIn(block driver.JSON, at string) (any, error) {
 	members := slices.AppendSeq([]any{block["member"]}, maps.Values(from))
 	members = slices.DeleteFunc(members, func(member any) bool { return member == nil || member == "" })
 	if len(members) != 1 {
-		return nil, engine.Errorf(engine.Invalid, "exactly one of %[1]s.member and the references in %[1]s.memberFrom must be set", at)
+		return nil, driver.Invalid("exactly one of %[1]s.member and the references in %[1]s.memberFrom must be set", at)
 	}
 	return members[0], nil
 }

@@ -54,7 +54,7 @@ func refuseLockout(ctx context.Context, r *driver.Resource, removed, after []ent
 	if r.Goal == engine.Remove {
 		way = "abandon the policy with cnrm.cloud.google.com/deletion-policy: abandon"
 	}
-	return engine.Errorf(engine.Invalid, "this would remove from %s %s: %s, or set the annotation %s: \"true\". It would remove %s",
+	return driver.Invalid("this would remove from %s %s: %s, or set the annotation %s: \"true\". It would remove %s",
 		r.Name(), loss, way, allowLockoutAnnotation, summary(removed))
 }
 

@@ -12,8 +12,8 @@ var partialPolicy = driver.Kind{
 	Name:         "IAMPartialPolicy",
 	PolicyOf:     "resourceRef",
 	NoResourceID: true,
-	Fields:       joined(driver.Fields{"resourceRef": policyTarget}, listOf("bindings", roleFields, listOf("members", memberFields))),
-	Status:       joined(listOf("allBindings", bindingFields), listOf("lastAppliedBindings", bindingFields)),
+	Fields:       driver.Join(driver.Fields{"resourceRef": policyTarget}, listOf("bindings", roleFields, listOf("members", memberFields))),
+	Status:       driver.Join(listOf("allBindings", bindingFields), listOf("lastAppliedBindings", bindingFields)),
 	Hooks:        driver.Hooks{Prepare: resolveMembers, Held: lastApplied, Claim: claimShare, Plan: planPartialPolicy, Batch: policyBatch},
 }
 

@@ -6,7 +6,7 @@ var wholePolicy = driver.Kind{
 	Name:         "IAMPolicy",
 	PolicyOf:     "resourceRef",
 	NoResourceID: true,
-	Fields:       joined(driver.Fields{"resourceRef": policyTarget}, listOf("bindings", bindingFields), listOf("auditConfigs", auditFields)),
+	Fields:       driver.Join(driver.Fields{"resourceRef": policyTarget}, listOf("bindings", bindingFields), listOf("auditConfigs", auditFields)),
 	Hooks:        driver.Hooks{Claim: claimShare, Plan: planShare, Batch: policyBatch},
 }
 

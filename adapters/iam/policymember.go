@@ -11,7 +11,7 @@ var policyMember = driver.Kind{
 	Name:         "IAMPolicyMember",
 	PolicyOf:     "resourceRef",
 	NoResourceID: true,
-	Fields:       joined(driver.Fields{"resourceRef": policyTarget}, roleFields, memberFields),
+	Fields:       driver.Join(driver.Fields{"resourceRef": policyTarget}, roleFields, memberFields),
 	Hooks:        driver.Hooks{Prepare: resolveMember, Claim: claimShare, Plan: planMember, Batch: policyBatch},
 }
 

@@ -71,7 +71,7 @@ func createKey(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	call := r.CreateCall()
 	if ownPublicKey(r) != "" {
 		if call.Method = "upload"; len(call.Body) > 1 {
-			return driver.Result{}, engine.Errorf(engine.Invalid, "spec.publicKeyData excludes spec.keyAlgorithm and spec.privateKeyType")
+			return driver.Result{}, driver.Invalid("spec.publicKeyData excludes spec.keyAlgorithm and spec.privateKeyType")
 		}
 	} else {
 		delete(call.Body, "publicKeyData")

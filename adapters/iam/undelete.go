@@ -13,7 +13,7 @@ const deletion engine.Path = "deleted"
 
 // undeleting are the hooks of a kind whose deleted resources keep their name for
 // weeks. One comes back as it was, so undeleting is an update that others follow.
-var undeleting = driver.Hooks{Plan: planUndelete, Verbs: map[string]driver.Write{"": undeleteOrUpdate}}
+var undeleting = driver.Hooks{Plan: planUndelete, Verbs: map[string]driver.Write{"": driver.UndeleteOrUpdate(isDeleted)}}
 
 func isDeleted(live driver.JSON) bool { return live["deleted"] == true || live["state"] == "DELETED" }
 
@@ -30,15 +30,4 @@ func planUndelete(_ context.Context, r *driver.Resource, plan *engine.Plan) erro
 		plan.Changes = []engine.Change{{Path: deletion, Live: true, Wanted: false}}
 	}
 	return nil
-}
-
-func undeleteOrUpdate(ctx context.Context, r *driver.Resource) (driver.Result, error) {
-	if !isDeleted(r.Live) {
-		return r.Update(ctx)
-	}
-	body := driver.JSON{}
-	if etag := r.Live["etag"]; etag != nil {
-		body["etag"] = etag
-	}
-	return r.Call(ctx, driver.Call{Method: "undelete", Body: body})
 }

@@ -45,7 +45,7 @@ func callWithSchedule(ctx context.Context, r *driver.Resource, call driver.Call)
 	if text := driver.Text(call.Body, "rotationPeriod"); text != "" {
 		period, err := time.ParseDuration(text)
 		if err != nil {
-			return driver.Result{}, engine.Errorf(engine.Invalid, `spec.rotationPeriod: %q is not a duration such as "86400s"`, text)
+			return driver.Result{}, driver.Invalid(`spec.rotationPeriod: %q is not a duration such as "86400s"`, text)
 		}
 		call.Body["nextRotationTime"] = time.Now().Add(period).UTC().Format(time.RFC3339)
 	}

@@ -11,7 +11,7 @@ var bucket = driver.Kind{
 	Name:  "LoggingLogBucket",
 	Forms: underAnyParent("locations.buckets", "locations/{spec.location}/buckets/{id}", "logging.googleapis.com/LogBucket"),
 	Plain: "description locked retentionDays",
-	Fields: withParentRefs(driver.Fields{
+	Fields: driver.Join(parentRefs, driver.Fields{
 		"location":        {Required: true},
 		"enableAnalytics": {To: "analyticsEnabled"},
 	}),
@@ -19,17 +19,12 @@ var bucket = driver.Kind{
 	Hooks: driver.Hooks{
 		Health: bucketHealth,
 		Plan:   planBucket,
-		Verbs: map[string]driver.Write{"": func(ctx context.Context, r *driver.Resource) (driver.Result, error) {
-			if awaitsPurge(r.Live) {
-				return r.Call(ctx, driver.Call{Method: "undelete", Body: driver.JSON{}})
-			}
-			return r.Update(ctx)
-		}},
+		Verbs:  map[string]driver.Write{"": driver.UndeleteOrUpdate(awaitsPurge)},
 	},
 }
 
 // awaitsPurge holds for a week after a deletion, during which the name stays taken.
-func awaitsPurge(live driver.JSON) bool { return live["lifecycleState"] == "DELETE_REQUESTED" }
+var awaitsPurge = driver.InState("lifecycleState", "DELETE_REQUESTED")
 
 // planBucket has a deleted bucket brought back, with its logs, ahead of any other change.
 func planBucket(ctx context.Context, r *driver.Resource, plan *engine.Plan) error {
@@ -54,7 +49,7 @@ func bucketHealth(r *driver.Resource) error {
 	case "CREATING", "UPDATING":
 		return engine.Errorf(engine.Busy, "the bucket is %s", state)
 	case "FAILED":
-		return engine.Errorf(engine.Invalid, "the bucket is %s", state)
+		return driver.Invalid("the bucket is %s", state)
 	}
 	return nil
 }

@@ -6,6 +6,6 @@ var exclusion = driver.Kind{
 	Name:    "LoggingLogExclusion",
 	Forms:   underAnyParent("exclusions", "exclusions/{id}", ""),
 	Plain:   "description disabled",
-	Fields:  withParentRefs(driver.Fields{"filter": {Required: true, Same: sameFilter}}),
+	Fields:  driver.Join(parentRefs, driver.Fields{"filter": {Required: true, Same: driver.SameTrimmed}}),
 	Outputs: "createTime updateTime",
 }

@@ -16,7 +16,7 @@ var metric = driver.Kind{
 	Plain:     "description disabled labelExtractors valueExtractor",
 	Fields: driver.Fields{
 		"projectRef":          driver.ProjectRef,
-		"filter":              {Required: true, Same: sameFilter},
+		"filter":              {Required: true, Same: driver.SameTrimmed},
 		"loggingLogBucketRef": {To: "bucketName", Ref: "LoggingLogBucket"},
 
 		"bucketOptions.explicitBuckets":    {Excludes: "exponentialBuckets linearBuckets"},

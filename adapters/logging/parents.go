@@ -2,8 +2,6 @@ package logging
 
 import (
 	"context"
-	"maps"
-	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
 	"github.com/holdfast-gcp/holdfast/engine"
@@ -20,12 +18,9 @@ func underAnyParent(collection, path, asset string) (forms []driver.Form) {
 	return forms
 }
 
-func withParentRefs(fields driver.Fields) driver.Fields {
-	maps.Copy(fields, driver.Fields{
-		"projectRef": driver.ProjectRef, "folderRef": driver.FolderRef,
-		"organizationRef": driver.OrganizationRef, "billingAccountRef": driver.BillingAccountRef,
-	})
-	return fields
+var parentRefs = driver.Fields{
+	"projectRef": driver.ProjectRef, "folderRef": driver.FolderRef,
+	"organizationRef": driver.OrganizationRef, "billingAccountRef": driver.BillingAccountRef,
 }
 
 // keepBuiltIn lets go of the sinks and buckets that every parent has and that cannot be deleted.
@@ -35,6 +30,3 @@ func keepBuiltIn(_ context.Context, r *driver.Resource, plan *engine.Plan) error
 	}
 	return nil
 }
-
-// sameFilter overlooks the white space around a filter, such as ends a YAML block.
-func sameFilter(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }

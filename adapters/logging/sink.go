@@ -19,11 +19,11 @@ var sink = driver.Kind{
 	Name:  "LoggingLogSink",
 	Forms: underAnyParent("sinks", "sinks/{id}", "logging.googleapis.com/LogSink"),
 	Plain: "bigqueryOptions description disabled",
-	Fields: withParentRefs(driver.Fields{
-		"filter":            {Same: sameFilter},
+	Fields: driver.Join(parentRefs, driver.Fields{
+		"filter":            {Same: driver.SameTrimmed},
 		"includeChildren":   {Immutable: true},
 		"exclusions":        {KeyedBy: "name"},
-		"exclusions.filter": {Required: true, Same: sameFilter},
+		"exclusions.filter": {Required: true, Same: driver.SameTrimmed},
 		uniqueWriter:        {Type: driver.Boolean, Virtual: true, UpdatedBy: uniqueWriter},
 
 		"destination":                     {To: ".", Required: true},
@@ -36,7 +36,7 @@ var sink = driver.Kind{
 	Hooks: driver.Hooks{
 		Prepare: func(_ context.Context, r *driver.Resource) error {
 			if destination, _ := r.Object.Spec["destination"].(driver.JSON); len(destination) != 1 {
-				return engine.Errorf(engine.Invalid, "spec.destination: must have exactly one reference")
+				return driver.Invalid("spec.destination: must have exactly one reference")
 			}
 			return nil
 		},

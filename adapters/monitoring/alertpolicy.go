@@ -2,10 +2,8 @@ package monitoring
 
 import (
 	"context"
-	"path"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 var alertPolicy = driver.Kind{
@@ -15,14 +13,14 @@ var alertPolicy = driver.Kind{
 	Asset:  "monitoring.googleapis.com/AlertPolicy",
 	Parent: alerting,
 	Plain:  "documentation severity",
-	Fields: driver.Fields{
+	Fields: driver.Join(driver.Fields{
 		driver.Labels:          {To: "userLabels"},
 		"displayName":          {Required: true},
 		"combiner":             {Required: true},
 		"enabled":              {Initial: true},
 		"notificationChannels": {Ref: "MonitoringNotificationChannel", Set: true},
 
-		"alertStrategy.notificationChannelStrategy.notificationChannelNames": {Set: true, Same: sameID},
+		"alertStrategy.notificationChannelStrategy.notificationChannelNames": {Set: true, Same: driver.SameID},
 
 		// A condition that is paired keeps its name, and so its open incidents.
 		"conditions":             {Required: true, KeyedBy: "displayName"},
@@ -33,8 +31,8 @@ var alertPolicy = driver.Kind{
 		"conditions.conditionMonitoringQueryLanguage.duration":           zeroIs("0s"),
 		"conditions.conditionPrometheusQueryLanguage.duration":           zeroIs("0s"),
 		"conditions.conditionPrometheusQueryLanguage.evaluationInterval": zeroIs("30s"),
-	}.Repeating(aggregation, "conditions.conditionAbsent.aggregations",
-		"conditions.conditionThreshold.aggregations", "conditions.conditionThreshold.denominatorAggregations"),
+	}, aggregation.Under("conditions.conditionAbsent.aggregations",
+		"conditions.conditionThreshold.aggregations", "conditions.conditionThreshold.denominatorAggregations")),
 	Outputs: "name",
 	Status:  driver.Fields{"creationRecord": {Type: driver.List}},
 	Lookalike: func(r *driver.Resource, listed driver.JSON) bool {
@@ -46,13 +44,10 @@ var alertPolicy = driver.Kind{
 	},
 }
 
-// sameID compares names whose last segment is unique across projects, however those are spelt.
-func sameID(a, b string) bool { return path.Base(a) == path.Base(b) }
-
 // policyValidity reports a policy that is stored but can open no incident.
 func policyValidity(r *driver.Resource) error {
 	if message := driver.Text(r.Live, "validity.message"); message != "" {
-		return engine.Errorf(engine.Invalid, "the policy is invalid and opens no incidents: %s", message)
+		return driver.Invalid("the policy is invalid and opens no incidents: %s", message)
 	}
 	return nil
 }

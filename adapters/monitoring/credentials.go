@@ -23,7 +23,7 @@ func notePlainCredentials(_ context.Context, r *driver.Resource) error {
 			continue
 		}
 		if driver.Get(r.Want, "sensitiveLabels."+c.field) != nil {
-			return engine.Errorf(engine.Invalid, "spec.labels.%s: is also given as spec.sensitiveLabels.%s; keep one", c.label, c.field)
+			return driver.Invalid("spec.labels.%s: is also given as spec.sensitiveLabels.%s; keep one", c.label, c.field)
 		}
 		r.Obscured("spec.labels", plain)
 	}
@@ -50,7 +50,7 @@ func checkCredentialsKept(r *driver.Resource) error {
 	clearsAll := given != nil && len(given) == 0
 	for _, c := range credentials {
 		if _, mentioned := given[c.field]; driver.Get(r.Live, "obscured."+c.field) != nil && !mentioned && !clearsAll {
-			return engine.Errorf(engine.Invalid,
+			return driver.Invalid(
 				"spec.sensitiveLabels.%s: is needed to change the labels, since the channel has one that cannot be read; {} removes it", c.field)
 		}
 	}

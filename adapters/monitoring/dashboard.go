@@ -12,7 +12,7 @@ var dashboard = driver.Kind{
 	Path:     "projects/{project}/dashboards/{id}",
 	Asset:    "monitoring.googleapis.com/Dashboard",
 	Identity: map[string]string{"name": "{name}"},
-	Fields: driver.Fields{
+	Fields: driver.Join(driver.Fields{
 		"projectRef":   driver.ProjectRef,
 		"displayName":  {Required: true},
 		"columnLayout": {Presence: true, Excludes: "gridLayout mosaicLayout rowLayout"},
@@ -21,13 +21,13 @@ var dashboard = driver.Kind{
 		"rowLayout":    {Presence: true, Excludes: "columnLayout gridLayout mosaicLayout"},
 
 		"dashboardFilters.valueType": {Default: "STRING"},
-	}.Repeating(widget, "columnLayout.columns.widgets", "gridLayout.widgets", "mosaicLayout.tiles.widget", "rowLayout.rows.widgets"),
+	}, widget.Under("columnLayout.columns.widgets", "gridLayout.widgets", "mosaicLayout.tiles.widget", "rowLayout.rows.widgets")),
 	Outputs: "etag",
 	Hooks:   driver.Hooks{Create: createDashboard, Verbs: map[string]driver.Write{"": replaceDashboard}},
 }
 
 // A widget is of the type whose block it has, even if that is empty.
-var widget = driver.Fields{
+var widget = driver.Join(driver.Fields{
 	"blank":               {Presence: true},
 	"collapsibleGroup":    {Presence: true},
 	"errorReportingPanel": {Presence: true},
@@ -49,12 +49,13 @@ var widget = driver.Fields{
 	"xyChart.dataSets.targetAxis":   {Default: "Y1"},
 	"xyChart.thresholds.targetAxis": {Default: "Y1"},
 	"xyChart.timeshiftDuration":     zeroIs("0s"),
-}.
-	Repeating(driver.Fields{"scale": {Default: "LINEAR"}}, "xyChart.xAxis", "xyChart.yAxis", "xyChart.y2Axis").
-	Repeating(driver.Fields{"minAlignmentPeriod": zeroIs("0s")}, "pieChart.dataSets", "scorecard.sparkChartView", "timeSeriesTable.dataSets", "xyChart.dataSets").
-	Repeating(query, "pieChart.dataSets.timeSeriesQuery", "scorecard.timeSeriesQuery", "timeSeriesTable.dataSets.timeSeriesQuery", "xyChart.dataSets.timeSeriesQuery")
+},
+	driver.Fields{"scale": {Default: "LINEAR"}}.Under("xyChart.xAxis", "xyChart.yAxis", "xyChart.y2Axis"),
+	driver.Fields{"minAlignmentPeriod": zeroIs("0s")}.Under("pieChart.dataSets", "scorecard.sparkChartView", "timeSeriesTable.dataSets", "xyChart.dataSets"),
+	query.Under("pieChart.dataSets.timeSeriesQuery", "scorecard.timeSeriesQuery", "timeSeriesTable.dataSets.timeSeriesQuery", "xyChart.dataSets.timeSeriesQuery"),
+)
 
-var query = driver.Fields{}.Repeating(aggregation,
+var query = aggregation.Under(
 	"timeSeriesFilter.aggregation", "timeSeriesFilter.secondaryAggregation", "timeSeriesFilterRatio.secondaryAggregation",
 	"timeSeriesFilterRatio.numerator.aggregation", "timeSeriesFilterRatio.denominator.aggregation")
 

@@ -5,8 +5,7 @@ import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
 func Kinds() []driver.Kind {
-	kinds := driver.InGroup("monitoring", alertPolicy, dashboard, monitoredProject, notificationChannel, service, serviceLevelObjective, uptimeCheck)
-	return append(kinds, referenceOnly...)
+	return driver.InGroup("monitoring", alertPolicy, dashboard, monitoredProject, notificationChannel, service, serviceLevelObjective, uptimeCheck)
 }
 
 // alerting is what writes to policies, channels and uptime checks are serialised
@@ -25,5 +24,5 @@ func zeroIs(value string) driver.Field { return driver.Field{Default: value, Abs
 
 // isManaged reports whether a resource carries the label that every create sends.
 func isManaged(listed driver.JSON) bool {
-	return driver.Text(listed, "userLabels.managed-by-cnrm") == "true"
+	return driver.Text(listed, "userLabels."+driver.ManagedLabel) == "true"
 }

@@ -14,7 +14,7 @@ var serviceLevelObjective = driver.Kind{
 	API:   "monitoring/v3 services.serviceLevelObjectives",
 	Path:  "projects/{project}/services/{spec.serviceRef.id}/serviceLevelObjectives/{id}",
 	Plain: "displayName",
-	Fields: driver.Fields{
+	Fields: driver.Join(driver.Fields{
 		driver.Labels:    {To: "userLabels"},
 		"projectRef":     driver.ProjectRef,
 		"serviceRef":     {Ref: "MonitoringService", Required: true},
@@ -23,7 +23,7 @@ var serviceLevelObjective = driver.Kind{
 		"rollingPeriod":  {Excludes: "calendarPeriod"},
 		// It is a choice at every level, so nothing of an earlier one may stay.
 		"serviceLevelIndicator": {Whole: true},
-	}.Repeating(basicIndicator, "serviceLevelIndicator.basicSli", "serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.basicSliPerformance"),
+	}, basicIndicator.Under("serviceLevelIndicator.basicSli", "serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.basicSliPerformance")),
 	Status: driver.Fields{
 		"createTime":             {Inert: notInAPI},
 		"deleteTime":             {Inert: notInAPI},

@@ -66,8 +66,8 @@ func noteMaskedHeaders(_ context.Context, r *driver.Resource) error {
 // and compares masked headers by name alone.
 func discountServerEntries(_ context.Context, r *driver.Resource) error {
 	for path, added := range map[string]string{"httpCheck.headers": "Content-Length", "monitoredResource.labels": "project_id"} {
-		live, _ := driver.Get(r.Live, path).(driver.JSON)
-		want, _ := driver.Get(r.Want, path).(driver.JSON)
+		live := driver.Block(r.Live, path)
+		want := driver.Block(r.Want, path)
 		if want[added] == nil {
 			delete(live, added)
 		}

@@ -15,7 +15,7 @@ var authority = driver.Kind{
 	API:   "privateca/v1 projects.locations.caPools.certificateAuthorities",
 	Path:  "projects/{project}/locations/{spec.location}/caPools/{spec.caPoolRef.id}/certificateAuthorities/{id}",
 	Asset: "privateca.googleapis.com/CertificateAuthority",
-	Fields: driver.Fields{
+	Fields: driver.Join(driver.Fields{
 		driver.Labels:  {},
 		"projectRef":   driver.ProjectRef,
 		"caPoolRef":    {Ref: "PrivateCACAPool", Required: true},
@@ -28,7 +28,7 @@ var authority = driver.Kind{
 
 		"config": {Required: true, Immutable: true, Only: "subjectConfig x509Config"},
 		"config.x509Config.caOptions.zeroMaxIssuerPathLength": zeroPathLength,
-	}.Repeating(alternativeNames, "config.subjectConfig.subjectAltName"),
+	}, alternativeNames.Under("config.subjectConfig.subjectAltName")),
 	Outputs: "accessUrls createTime deleteTime expireTime pemCaCertificates state subordinateConfig tier updateTime",
 	Status: driver.Fields{
 		"config":            {Only: "publicKey"},
@@ -47,12 +47,12 @@ var alternativeNames = driver.Fields{"dnsNames": {Set: true}, "emailAddresses": 
 func prepareAuthority(ctx context.Context, r *driver.Resource) error {
 	location := r.Expand("{spec.location}")
 	if pool := r.Expand("{spec.caPoolRef}"); pool != "" && !strings.Contains(pool, "/locations/"+location+"/") {
-		return engine.Errorf(engine.Invalid, "spec.caPoolRef: %s is not in %s", pool, location)
+		return driver.Invalid("spec.caPoolRef: %s is not in %s", pool, location)
 	}
 	return applyZeroPathLength("config.x509Config.caOptions")(ctx, r)
 }
 
-func isDeleted(live driver.JSON) bool { return live["state"] == "DELETED" }
+var isDeleted = driver.InState("state", "DELETED")
 
 // createOrUndelete brings back an authority whose name is still held. It returns
 // disabled, so it issues nothing until somebody enables it.
@@ -62,7 +62,7 @@ func createOrUndelete(ctx context.Context, r *driver.Resource) (driver.Result, e
 	case err != nil && engine.ClassOf(err) != engine.NotFound:
 		return driver.Result{}, err
 	case isDeleted(held):
-		return r.Call(ctx, driver.Call{Method: "undelete", Body: driver.JSON{}})
+		return r.Undelete(ctx)
 	}
 	return r.Create(ctx)
 }
@@ -72,7 +72,5 @@ func disableAndDelete(ctx context.Context, r *driver.Resource) (driver.Result, e
 	if r.Live["state"] != "ENABLED" {
 		return r.Call(ctx, driver.Call{Method: "delete", Query: url.Values{"ignoreActiveCertificates": {"true"}}})
 	}
-	result, err := r.Call(ctx, driver.Call{Method: "disable", Body: driver.JSON{}})
-	result.More = true
-	return result, err
+	return driver.AndMore(r.Call(ctx, driver.Call{Method: "disable", Body: driver.JSON{}}))
 }

@@ -5,13 +5,10 @@ import (
 	"context"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind {
-	return append(driver.InGroup("privateca", authority, pool, template), referenceOnly...)
-}
+func Kinds() []driver.Kind { return driver.InGroup("privateca", authority, pool, template) }
 
 // zeroPathLength is the manifests' other way to say maxIssuerPathLength: 0.
 var zeroPathLength = driver.Field{Local: true, Type: driver.Boolean}
@@ -24,7 +21,7 @@ func applyZeroPathLength(options string) func(context.Context, *driver.Resource)
 		}
 		length := options + ".maxIssuerPathLength"
 		if given := driver.Text(r.Want, length); given != "" && given != "0" {
-			return engine.Errorf(engine.Invalid, "spec.%s: is %s, and zeroMaxIssuerPathLength says 0; keep one", length, given)
+			return driver.Invalid("spec.%s: is %s, and zeroMaxIssuerPathLength says 0; keep one", length, given)
 		}
 		driver.Put(r.Want, length, int64(0))
 		return nil

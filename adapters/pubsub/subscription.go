@@ -31,6 +31,6 @@ var subscription = driver.Kind{
 		"cloudStorageConfig":            {Only: "filenamePrefix filenameSuffix maxBytes maxDuration"},
 		"cloudStorageConfig.bucketRef":  {To: "bucket", Ref: "StorageBucket", Required: true},
 		"cloudStorageConfig.avroConfig": {Only: "writeMetadata", Presence: true, Excludes: "textConfig"},
-		"cloudStorageConfig.state":      {Inert: "the API only reports it"},
+		"cloudStorageConfig.state":      {Inert: driver.ReportedOnly},
 	},
 }

@@ -8,10 +8,7 @@ import (
 	"github.com/holdfast-gcp/holdfast/engine"
 )
 
-const (
-	reported = "the API only reports it"
-	inSecret = "the value goes to the Secret NAME-auth-string"
-)
+const inSecret = "the value goes to the Secret NAME-auth-string"
 
 var instance = driver.Kind{
 	Name:       "RedisInstance",
@@ -38,12 +35,12 @@ var instance = driver.Kind{
 		"secondaryIpRange": {Group: "replicas", Same: allocatedAs},
 
 		"authString":                                         {Inert: inSecret},
-		"maintenancePolicy.createTime":                       {Inert: reported},
-		"maintenancePolicy.updateTime":                       {Inert: reported},
-		"maintenancePolicy.weeklyMaintenanceWindow.duration": {Inert: reported},
+		"maintenancePolicy.createTime":                       {Inert: driver.ReportedOnly},
+		"maintenancePolicy.updateTime":                       {Inert: driver.ReportedOnly},
+		"maintenancePolicy.weeklyMaintenanceWindow.duration": {Inert: driver.ReportedOnly},
 		"persistenceConfig":                                  {Cleared: driver.JSON{"persistenceMode": "DISABLED"}},
-		"persistenceConfig.rdbNextSnapshotTime":              {Inert: reported},
-		"maintenanceSchedule":                                {Inert: reported, Type: driver.List, Only: "endTime scheduleDeadlineTime"},
+		"persistenceConfig.rdbNextSnapshotTime":              {Inert: driver.ReportedOnly},
+		"maintenanceSchedule":                                {Inert: driver.ReportedOnly, Type: driver.List, Only: "endTime scheduleDeadlineTime"},
 		"maintenanceSchedule.startTime":                      {},
 	},
 	Outputs: "createTime currentLocationId host nodes persistenceIamIdentity port readEndpoint readEndpointPort serverCaCerts",

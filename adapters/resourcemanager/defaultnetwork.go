@@ -18,7 +18,7 @@ func removeDefaultNetwork(ctx context.Context, r *driver.Resource) (driver.Resul
 		return driver.Result{}, nil
 	}
 	if driver.Text(r.Want, billingAccount) != "" && driver.Text(r.Live, billingAccount) == "" {
-		return andThenMore(linkBilling(ctx, r))
+		return driver.AndMore(linkBilling(ctx, r))
 	}
 	compute := r.Name() + "/services/compute.googleapis.com"
 	service, err := r.Call(ctx, driver.Call{Method: "serviceusage/v1 services.get", Name: compute})
@@ -26,7 +26,7 @@ func removeDefaultNetwork(ctx context.Context, r *driver.Resource) (driver.Resul
 		return driver.Result{}, err
 	}
 	if service.Answer["state"] != "ENABLED" {
-		return andThenMore(r.Call(ctx, driver.Call{Method: "serviceusage/v1 services.enable", Name: compute, Body: driver.JSON{}}))
+		return driver.AndMore(r.Call(ctx, driver.Call{Method: "serviceusage/v1 services.enable", Name: compute, Body: driver.JSON{}}))
 	}
 
 	network := r.Name() + "/global/networks/default"
@@ -37,7 +37,7 @@ func removeDefaultNetwork(ctx context.Context, r *driver.Resource) (driver.Resul
 	for _, rule := range rules {
 		if driver.SameLink(driver.Text(rule, "network"), network) {
 			name := r.Name() + "/global/firewalls/" + driver.Text(rule, "name")
-			return andThenMore(r.Call(ctx, driver.Call{Method: "compute/v1 firewalls.delete", Name: name}))
+			return driver.AndMore(r.Call(ctx, driver.Call{Method: "compute/v1 firewalls.delete", Name: name}))
 		}
 	}
 	result, err := r.Call(ctx, driver.Call{Method: "compute/v1 networks.delete", Name: network})
@@ -52,9 +52,4 @@ func removeDefaultNetwork(ctx context.Context, r *driver.Resource) (driver.Resul
 func madeForObject(r *driver.Resource) bool {
 	created, err := time.Parse(time.RFC3339, driver.Text(r.Live, "createTime"))
 	return err == nil && !r.Terms.Since.IsZero() && created.After(r.Terms.Since.Add(-clockSkew))
-}
-
-func andThenMore(result driver.Result, err error) (driver.Result, error) {
-	result.More = true
-	return result, err
 }

@@ -39,9 +39,9 @@ var folder = driver.Kind{
 
 // listFolders does not search: the search index lags, and could miss a new folder.
 func listFolders(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
-	parent := parentOf(r)
+	parent := r.FolderOrOrganization()
 	if parent == "" {
-		return nil, engine.Errorf(engine.Invalid, "no parent is given: set spec.folderRef or spec.organizationRef")
+		return nil, driver.Invalid("no parent is given: set spec.folderRef or spec.organizationRef")
 	}
 	folders, err := r.List(ctx, driver.Call{Method: "list", Query: url.Values{"parent": {parent}}})
 	return r.ByName(folders), err

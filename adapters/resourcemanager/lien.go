@@ -35,7 +35,7 @@ func defaultLienProject(ctx context.Context, r *driver.Resource) error {
 	}
 	project := r.Expand("{project}")
 	if project == "" {
-		return engine.Errorf(engine.Invalid, "spec.parent.projectRef: is required")
+		return driver.Invalid("spec.parent.projectRef: is required")
 	}
 	number, err := r.ProjectNumber(ctx, project)
 	r.Want["parent"] = "projects/" + number

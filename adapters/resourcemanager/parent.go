@@ -1,7 +1,6 @@
 package resourcemanager
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -16,13 +15,8 @@ var (
 	parentOrganization = driver.Field{To: "parent", Ref: "Organization", Container: true, UpdatedBy: "move"}
 )
 
-// parentOf is the folder or organization that a reference or an annotation gives, or "".
-func parentOf(r *driver.Resource) string {
-	return cmp.Or(r.Expand("folders/{folder}"), r.Expand("organizations/{organization}"))
-}
-
 func wantParent(_ context.Context, r *driver.Resource) error {
-	if parent := parentOf(r); parent != "" {
+	if parent := r.FolderOrOrganization(); parent != "" {
 		r.Want["parent"] = parent
 	}
 	return nil
@@ -41,4 +35,4 @@ func exportParent(r *driver.Resource, obj *engine.Object) {
 	}
 }
 
-func awaitsDeletion(live driver.JSON) bool { return live["state"] == "DELETE_REQUESTED" }
+var awaitsDeletion = driver.InState("state", "DELETE_REQUESTED")

@@ -68,11 +68,11 @@ func checkPolicy(_ context.Context, r *driver.Resource) error {
 	allowAll := driver.Get(r.Object.Spec, "listPolicy.allow.all") == true
 	switch {
 	case len(typesIn(r.Want)) != 1:
-		return engine.Errorf(engine.Invalid, "exactly one of spec.booleanPolicy, spec.listPolicy and spec.restorePolicy must be set")
+		return driver.Invalid("exactly one of spec.booleanPolicy, spec.listPolicy and spec.restorePolicy must be set")
 	case driver.Get(r.Object.Spec, "restorePolicy.default") == false:
-		return engine.Errorf(engine.Invalid, "spec.restorePolicy.default: can only be true")
+		return driver.Invalid("spec.restorePolicy.default: can only be true")
 	case allowAll && driver.Get(r.Object.Spec, "listPolicy.deny.all") == true:
-		return engine.Errorf(engine.Invalid, "spec.listPolicy: cannot both allow all and deny all")
+		return driver.Invalid("spec.listPolicy: cannot both allow all and deny all")
 	case allowAll: // whatever a deny.all of false has left there
 		driver.Put(r.Want, "listPolicy.allValues", "ALLOW")
 	}

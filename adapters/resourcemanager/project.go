@@ -74,7 +74,7 @@ func readProject(ctx context.Context, r *driver.Resource) (driver.JSON, error) {
 // createProject restores one that awaits deletion, since its id cannot be used again.
 func createProject(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	if live, _ := r.Get(ctx); awaitsDeletion(live) { // on an error, the create tells more
-		return r.Call(ctx, driver.Call{Method: "undelete", Body: driver.JSON{}})
+		return r.Undelete(ctx)
 	}
 	result, err := r.Create(ctx)
 	if engine.ClassOf(err) == engine.Stale {

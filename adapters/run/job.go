@@ -9,7 +9,7 @@ var job = driver.Kind{
 	Asset:   "run.googleapis.com/Job",
 	Aliases: []string{"//run.googleapis.com/namespaces/{project}/jobs/{id}"}, // as calls to the v1 API are audited
 	Plain:   "annotations client clientVersion",
-	Fields: withTemplate("template.template", driver.Fields{
+	Fields: driver.Join(commonFields, templateFields.Under("template.template"), driver.Fields{
 		"location":                     {},
 		"template":                     {Required: true, Only: "annotations labels parallelism taskCount"},
 		"template.template":            {Only: "executionEnvironment timeout"},

@@ -25,7 +25,7 @@ func health(r *driver.Resource) error {
 		return engine.Errorf(engine.Busy, "Cloud Run is still rolling out %s", r.Name())
 	case state == "CONDITION_FAILED":
 		reason := cmp.Or(driver.Text(condition, "revisionReason"), driver.Text(condition, "executionReason"), driver.Text(condition, "reason"))
-		return engine.Errorf(engine.Invalid, "%s is not ready: %s", r.Name(), strings.TrimPrefix(reason+": "+driver.Text(condition, "message"), ": "))
+		return driver.Invalid("%s is not ready: %s", r.Name(), strings.TrimPrefix(reason+": "+driver.Text(condition, "message"), ": "))
 	}
 	return nil
 }

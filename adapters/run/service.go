@@ -9,7 +9,7 @@ var service = driver.Kind{
 	Asset:   "run.googleapis.com/Service",
 	Aliases: []string{"//run.googleapis.com/namespaces/{project}/services/{id}"}, // as calls to the v1 API are audited
 	Plain:   "annotations client clientVersion description ingress",
-	Fields: withTemplate("template", driver.Fields{
+	Fields: driver.Join(commonFields, templateFields.Under("template"), driver.Fields{
 		"customAudiences": {Set: true},
 		"template": {
 			Required: true,
@@ -35,5 +35,4 @@ var allToLatestUnlessSplit = driver.Conversion{
 		}
 		return []any{driver.JSON{"type": "TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST", "percent": int64(100)}}, nil
 	},
-	Decode: func(value any) any { return value },
 }

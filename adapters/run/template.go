@@ -1,7 +1,6 @@
 package run
 
 import (
-	"maps"
 	"path"
 	"slices"
 
@@ -10,30 +9,18 @@ import (
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
 )
 
-// withTemplate returns a kind's own fields, over those that a revision and a
-// task share, which are in the block at the given path.
-func withTemplate(at string, own driver.Fields) driver.Fields {
-	fields := driver.Fields{
-		driver.Labels: {},
-		"projectRef":  driver.ProjectRef,
-		"launchStage": {Same: isAsMature},
+// commonFields are those of both a service and a job.
+var commonFields = driver.Fields{
+	driver.Labels: {},
+	"projectRef":  driver.ProjectRef,
+	"launchStage": {Same: isAsMature},
 
-		"binaryAuthorization.useDefault": {Excludes: "policy"},
-		"binaryAuthorization.policy":     {Excludes: "useDefault"},
-	}
-	for name, field := range templateFields {
-		fields[at+"."+name] = field
-	}
-	for _, probe := range []string{"startupProbe", "livenessProbe"} {
-		for name, field := range probeFields {
-			fields[at+".containers."+probe+"."+name] = field
-		}
-	}
-	maps.Copy(fields, own)
-	return fields
+	"binaryAuthorization.useDefault": {Excludes: "policy"},
+	"binaryAuthorization.policy":     {Excludes: "useDefault"},
 }
 
-var templateFields = driver.Fields{
+// templateFields are those that a revision and a task share.
+var templateFields = driver.Join(probeFields.Under("containers.startupProbe", "containers.livenessProbe"), driver.Fields{
 	"encryptionKeyRef":  {To: "encryptionKey", Ref: "KMSCryptoKey"},
 	"serviceAccountRef": {To: "serviceAccount", Ref: "IAMServiceAccount", As: "{email}"},
 
@@ -63,7 +50,7 @@ var templateFields = driver.Fields{
 	"vpcAccess.networkInterfaces.networkRef":    {To: "network", Ref: "ComputeNetwork", Computed: true},
 	"vpcAccess.networkInterfaces.subnetworkRef": {To: "subnetwork", Ref: "ComputeSubnetwork", Computed: true},
 	"vpcAccess.networkInterfaces.tags":          {Set: true},
-}
+})
 
 var probeFields = driver.Fields{
 	"failureThreshold": {Default: 3},
@@ -88,7 +75,6 @@ var (
 			}
 			return value, nil
 		},
-		Decode: func(value any) any { return value },
 	}}
 	sqlInstanceRefs = driver.Field{To: "instances", Ref: "SQLInstance", As: "{status.connectionName}", Set: true}
 )

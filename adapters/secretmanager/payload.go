@@ -29,7 +29,7 @@ func preparePayload(_ context.Context, r *driver.Resource) (err error) {
 		return base64.StdEncoding.EncodeToString(payload)
 	})
 	if err != nil {
-		return engine.Errorf(engine.Invalid, "spec.secretData: is not base64, as spec.isSecretDataBase64 says")
+		return driver.Invalid("spec.secretData: is not base64, as spec.isSecretDataBase64 says")
 	}
 	return nil
 }
@@ -47,7 +47,7 @@ func claimPayload(r *driver.Resource, claim *engine.Claim) {
 
 func addVersion(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	if r.Local["secretData"] == nil {
-		return driver.Result{}, engine.Errorf(engine.Invalid, "spec.secretData: is required, unless spec.resourceID names a version")
+		return driver.Result{}, driver.Invalid("spec.secretData: is required, unless spec.resourceID names a version")
 	}
 	return r.Call(ctx, driver.Call{Method: "projects.secrets.addVersion", Body: driver.JSON{"payload": driver.JSON{"data": r.Local["secretData"]}}})
 }

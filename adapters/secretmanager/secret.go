@@ -50,16 +50,16 @@ var secret = driver.Kind{
 var (
 	keyRef = driver.Field{To: "kmsKeyName", Ref: "KMSCryptoKey", Required: true}
 	// numbersAsText keeps the form in which 64-bit numbers travel.
-	numbersAsText = &driver.Conversion{Encode: func(v any) (any, error) { return v, nil }, Decode: func(v any) any { return v }}
+	numbersAsText = &driver.Conversion{}
 )
 
 func prepareSecret(_ context.Context, r *driver.Resource) error {
-	driver.Put(r.Want, "labels.managed-by-cnrm", "true") // spec.labels has replaced the object's
+	driver.Put(r.Want, "labels."+driver.ManagedLabel, "true") // spec.labels has replaced the object's
 	if r.Local["automatic"] == true && driver.Get(r.Want, "replication.automatic") == nil {
 		driver.Put(r.Want, "replication.automatic", driver.JSON{})
 	}
 	if r.Local["automatic"] == false && r.Want["replication"] == nil {
-		return engine.Errorf(engine.Invalid, "spec.replication: with automatic set to false, userManaged is required")
+		return driver.Invalid("spec.replication: with automatic set to false, userManaged is required")
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ var secretVersion = driver.Kind{
 		List:    recentVersions,
 		Create:  addVersion,
 		Delete:  retireVersion,
-		Gone:    func(live driver.JSON) bool { return live["state"] == "DESTROYED" },
+		Gone:    driver.InState("state", "DESTROYED"),
 		Verbs: map[string]driver.Write{"enable or disable": func(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 			return changeState(ctx, r, strings.ToLower(strings.TrimSuffix(driver.Text(r.Want, "state"), "D")))
 		}},
@@ -66,11 +66,11 @@ func retireVersion(ctx context.Context, r *driver.Resource) (driver.Result, erro
 	case policy == "DELETE" || policy == "":
 		return changeState(ctx, r, "destroy")
 	default:
-		return driver.Result{}, engine.Errorf(engine.Invalid, "spec.deletionPolicy: %q is not one of ABANDON, DELETE, DISABLE", policy)
+		return driver.Result{}, driver.Invalid("spec.deletionPolicy: %q is not one of ABANDON, DELETE, DISABLE", policy)
 	}
 }
 
-var errNoNumber = engine.Errorf(engine.Invalid, "spec.resourceID: must be a version's number, since an alias may come to mean another")
+var errNoNumber = driver.Invalid("spec.resourceID: must be a version's number, since an alias may come to mean another")
 
 func isVersionNumber(r *driver.Resource) bool {
 	return r.FullName() == "" || strings.Trim(r.Expand("{id}"), "0123456789") == ""

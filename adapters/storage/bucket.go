@@ -79,7 +79,7 @@ func checkProject(ctx context.Context, r *driver.Resource) error {
 	case engine.ClassOf(err) == engine.Denied:
 		return nil // an account confined to storage cannot tell
 	case err == nil && actual != "" && actual != number:
-		return engine.Errorf(engine.Invalid, "bucket %s belongs to project number %s, not to %s", r.Name(), actual, project)
+		return driver.Invalid("bucket %s belongs to project number %s, not to %s", r.Name(), actual, project)
 	}
 	return err
 }
@@ -96,10 +96,10 @@ func patchUnchanged(ctx context.Context, r *driver.Resource) (driver.Result, err
 // lockRetention cannot be undone. It comes after the patch, which sets the period.
 func lockRetention(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	if driver.Get(r.Want, "retentionPolicy.isLocked") != true {
-		return driver.Result{}, engine.Errorf(engine.Invalid, "spec.retentionPolicy.isLocked: a locked policy cannot be unlocked")
+		return driver.Result{}, driver.Invalid("spec.retentionPolicy.isLocked: a locked policy cannot be unlocked")
 	}
 	if period := "retentionPolicy.retentionPeriod"; driver.Text(r.Want, period) != driver.Text(r.Live, period) {
-		return driver.Result{}, engine.Errorf(engine.Invalid, "spec.retentionPolicy.isLocked: the live retentionPeriod is not the spec's, so it is not locked")
+		return driver.Result{}, driver.Invalid("spec.retentionPolicy.isLocked: the live retentionPeriod is not the spec's, so it is not locked")
 	}
 	return r.Call(ctx, driver.Call{Method: "lockRetentionPolicy", Query: unchanged(r)})
 }

@@ -47,7 +47,7 @@ func connectorHealth(r *driver.Resource) error {
 	case "CREATING", "UPDATING", "DELETING":
 		return engine.Errorf(engine.Busy, "the connector is %s", state)
 	case "ERROR":
-		return engine.Errorf(engine.Invalid, "the connector is in the state ERROR, and must be deleted and made again")
+		return driver.Invalid("the connector is in the state ERROR, and must be deleted and made again")
 	}
 	return nil
 }

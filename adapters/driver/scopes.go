@@ -1,15 +1,13 @@
-package compute
+package driver
 
 import (
 	"cmp"
 	"strings"
-
-	"github.com/holdfast-gcp/holdfast/adapters/driver"
 )
 
-// machineScopeAliases are gcloud's short names for OAuth scopes, where they are
+// scopeAliases are gcloud's short names for OAuth scopes, where they are
 // not simply the end of the URL.
-var machineScopeAliases = map[string]string{
+var scopeAliases = map[string]string{
 	"cloud-source-repos":    "source.full_control",
 	"cloud-source-repos-ro": "source.read_only",
 	"compute-ro":            "compute.readonly",
@@ -33,16 +31,20 @@ var machineScopeAliases = map[string]string{
 	"userinfo-email":        "userinfo.email",
 }
 
-// machineScopes spells out the aliases in a list of scopes.
-var machineScopes = driver.Conversion{
-	Encode: func(value any) (any, error) {
-		scopes, _ := value.([]any)
-		for i, scope := range scopes {
-			if alias, _ := scope.(string); !strings.Contains(alias, "/") && alias != "openid" {
-				scopes[i] = "https://www.googleapis.com/auth/" + cmp.Or(machineScopeAliases[alias], alias)
-			}
+// Scopes is the Convert of a list of OAuth scopes, which may have gcloud's short names.
+var Scopes = &Conversion{Encode: func(value any) (any, error) {
+	scopes, _ := value.([]any)
+	return ScopeURLs(scopes...), nil
+}}
+
+// ScopeURLs spells out the short names among OAuth scopes.
+func ScopeURLs(scopes ...any) []any {
+	urls := make([]any, len(scopes))
+	for i, scope := range scopes {
+		urls[i] = scope
+		if name := text(scope); !strings.Contains(name, "/") && name != "openid" {
+			urls[i] = "https://www.googleapis.com/auth/" + cmp.Or(scopeAliases[name], name)
 		}
-		return scopes, nil
-	},
-	Decode: func(value any) any { return value },
+	}
+	return urls
 }

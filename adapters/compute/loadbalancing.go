@@ -6,12 +6,6 @@ import (
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
 )
 
-var loadBalancing = []driver.Kind{
-	healthCheck, backendService, backendBucket, regionNetworkEndpointGroup, urlMap,
-	targetHTTPProxy, targetHTTPSProxy, targetTCPProxy, forwardingRule, serviceAttachment,
-	sslCertificate, managedSSLCertificate, sslPolicy, securityPolicy,
-}
-
 // balancerForms are the global and the regional form of a part that has one asset type for both.
 func balancerForms(global, regional, asset string) []driver.Form {
 	asset = "compute.googleapis.com/" + asset
