@@ -42,6 +42,7 @@ var referenceOnly = markReferenceOnly([]driver.Kind{
 			{API: "compute/v1", Path: "projects/{project}/global/networkEndpointGroups/{id}"},
 		},
 	},
+	{Name: "ComputeNodeGroup", Group: "compute", API: "compute/v1", Path: "projects/{project}/zones/{spec.zone}/nodeGroups/{id}"},
 	{Name: "ComputePublicDelegatedPrefix", Group: "compute", API: "compute/v1", Path: "projects/{project}/regions/{spec.region}/publicDelegatedPrefixes/{id}"},
 	{Name: "ComputeSnapshot", Group: "compute", API: "compute/v1 snapshots", Path: "projects/{project}/global/snapshots/{id}"},
 	{Name: "ComputeTargetGRPCProxy", Group: "compute", API: "compute/v1", Path: "projects/{project}/global/targetGrpcProxies/{id}"},

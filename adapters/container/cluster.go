@@ -19,9 +19,9 @@ var cluster = driver.Kind{
 	Directives: map[string]bool{removeDefaultPool: false, removeDefaultPool + "-allow-node-config": false},
 	// Add-ons need Workload Identity, network policy needs its add-on, and nodes cannot be newer than the control plane.
 	Order: []string{"setMaintenancePolicy", "desiredReleaseChannel", "desiredMasterVersion", "desiredWorkloadIdentityConfig", "desiredAddonsConfig", "telemetry services"},
-	Fields: joined(
+	Fields: driver.Join(
 		clusterBasics, clusterNodes, clusterNetwork, clusterEndpoints, clusterSecurity, clusterTelemetry,
-		under("addonsConfig", addons), under("clusterAutoscaling", clusterAutoscaling), under("maintenancePolicy", maintenancePolicy),
+		addons.Under("addonsConfig"), clusterAutoscaling.Under("clusterAutoscaling"), maintenancePolicy.Under("maintenancePolicy"),
 	),
 	Outputs: "endpoint labelFingerprint selfLink servicesIpv4Cidr tpuIpv4CidrBlock",
 	Status: driver.Fields{
@@ -73,7 +73,7 @@ var addons = driver.Fields{
 	"istioConfig.auth": {Absent: "AUTH_NONE"},
 }
 
-var clusterNodes = joined(under("nodeConfig", nodeConfig), driver.Fields{
+var clusterNodes = driver.Join(nodeConfig.Under("nodeConfig"), driver.Fields{
 	"initialNodeCount":      {CreateOnly: true},
 	"confidentialNodes":     {Immutable: true},
 	"defaultMaxPodsPerNode": {Immutable: true, To: "defaultMaxPodsConstraint.maxPodsPerNode"},
@@ -93,12 +93,12 @@ var clusterNodes = joined(under("nodeConfig", nodeConfig), driver.Fields{
 	"nodePoolDefaults.nodeConfigDefaults.loggingVariant": {UpdatedBy: "desiredNodePoolLoggingConfig", To: "loggingConfig.variantConfig.variant", Absent: "DEFAULT"},
 })
 
-var clusterAutoscaling = joined(driver.Fields{
+var clusterAutoscaling = driver.Join(driver.Fields{
 	"enabled":                   {To: "enableNodeAutoprovisioning"},
 	"resourceLimits":            {KeyedBy: "resourceType"},
 	"defaultComputeClassConfig": {Only: "enabled"},
 	"autoProvisioningDefaults":  {To: "autoprovisioningNodePoolDefaults", Only: "shieldedInstanceConfig"},
-}, under("autoProvisioningDefaults", joined(under("upgradeSettings", upgradeSettings), driver.Fields{
+}, driver.Join(upgradeSettings.Under("upgradeSettings"), driver.Fields{
 	"bootDiskKMSKeyRef": {To: "bootDiskKmsKey", Ref: "KMSCryptoKey"},
 	"diskSize":          {To: "diskSizeGb"},
 	"imageType":         {Same: strings.EqualFold},
@@ -106,10 +106,10 @@ var clusterAutoscaling = joined(driver.Fields{
 	"oauthScopes":       oauthScopes,
 	"serviceAccountRef": serviceAccountRef,
 
-	"management.upgradeOptions":                      {Type: driver.List, Inert: reportedOnly},
+	"management.upgradeOptions":                      {Type: driver.List, Inert: driver.ReportedOnly},
 	"management.upgradeOptions.autoUpgradeStartTime": {},
 	"management.upgradeOptions.description":          {},
-})))
+}).Under("autoProvisioningDefaults"))
 
 // cidrBlock may be a size alone, as in "/20", which asks GKE to pick the range.
 var cidrBlock = driver.Field{Immutable: true, Same: func(want, _ string) bool { return strings.HasPrefix(want, "/") }}
@@ -180,9 +180,9 @@ var clusterEndpoints = driver.Fields{
 	"privateClusterConfig.masterGlobalAccessConfig.enabled": {To: "/" + ipEndpoints + ".globalAccess"},
 	"privateClusterConfig.masterIpv4CidrBlock":              {Immutable: true},
 	"privateClusterConfig.privateEndpointSubnetworkRef":     {Immutable: true, To: "/" + ipEndpoints + ".privateEndpointSubnetwork", Ref: "ComputeSubnetwork"},
-	"privateClusterConfig.peeringName":                      {Inert: reportedOnly},
-	"privateClusterConfig.privateEndpoint":                  {Inert: reportedOnly},
-	"privateClusterConfig.publicEndpoint":                   {Inert: reportedOnly},
+	"privateClusterConfig.peeringName":                      {Inert: driver.ReportedOnly},
+	"privateClusterConfig.privateEndpoint":                  {Inert: driver.ReportedOnly},
+	"privateClusterConfig.publicEndpoint":                   {Inert: driver.ReportedOnly},
 	"privateClusterConfig.enablePrivateEndpoint": {
 		To: "/" + ipEndpoints + ".enablePublicEndpoint", Type: driver.Boolean, Values: map[string]any{"true": false, "false": true},
 	},
@@ -210,9 +210,9 @@ var clusterSecurity = driver.Fields{
 	"masterAuth":                         {UpdatedBy: "setMasterAuth", Only: "username"},
 	"masterAuth.password":                {Secret: true, WriteOnly: true},
 	"masterAuth.clientCertificateConfig": {Immutable: true, CreateOnly: true},
-	"masterAuth.clientCertificate":       {Inert: reportedOnly},
-	"masterAuth.clientKey":               {Inert: reportedOnly},
-	"masterAuth.clusterCaCertificate":    {Inert: reportedOnly},
+	"masterAuth.clientCertificate":       {Inert: driver.ReportedOnly},
+	"masterAuth.clientKey":               {Inert: driver.ReportedOnly},
+	"masterAuth.clusterCaCertificate":    {Inert: driver.ReportedOnly},
 }
 
 var clusterTelemetry = driver.Fields{

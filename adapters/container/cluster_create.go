@@ -8,31 +8,26 @@ import (
 
 func createCluster(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	call := r.CreateCall()
-	body := blockAt(call.Body, "cluster")
-	fill := func(path string, value any) {
-		if value != nil && driver.Get(body, path) == nil {
-			driver.Put(body, path, value)
-		}
-	}
+	body := driver.Block(call.Body, "cluster")
 
 	// The default pool starts at the control plane's version.
-	fill("initialClusterVersion", r.Want["nodeVersion"])
+	driver.PutDefault(body, "initialClusterVersion", r.Want["nodeVersion"])
 	if !isAutopilot(body) {
-		fill("nodeConfig", driver.JSON{"oauthScopes": defaultScopes})
-		fill("shieldedNodes.enabled", true)
-		fill("legacyAbac.enabled", false)
+		driver.PutDefault(body, "nodeConfig", driver.JSON{"oauthScopes": defaultScopes})
+		driver.PutDefault(body, "shieldedNodes.enabled", true)
+		driver.PutDefault(body, "legacyAbac.enabled", false)
 	}
 	if r.Want["ipAllocationPolicy"] != nil {
-		fill("ipAllocationPolicy.useIpAliases", true)
+		driver.PutDefault(body, "ipAllocationPolicy.useIpAliases", true)
 	}
 	if driver.Get(body, "ipAllocationPolicy.useIpAliases") == false {
-		fill("ipAllocationPolicy.useRoutes", true) // with neither, GKE picks
+		driver.PutDefault(body, "ipAllocationPolicy.useRoutes", true) // with neither, GKE picks
 	}
 	if driver.Get(body, ipEndpoints) != nil {
-		fill(ipEndpoints+".enabled", true)
+		driver.PutDefault(body, ipEndpoints+".enabled", true)
 	}
 	if driver.Text(body, "privateClusterConfig.masterIpv4CidrBlock") != "" {
-		fill("privateClusterConfig.enablePrivateNodes", driver.Get(body, "networkConfig.defaultEnablePrivateNodes"))
+		driver.PutDefault(body, "privateClusterConfig.enablePrivateNodes", driver.Get(body, "networkConfig.defaultEnablePrivateNodes"))
 	}
 	return r.Call(ctx, call)
 }

@@ -18,7 +18,7 @@ func readCluster(ctx context.Context, r *driver.Resource) (driver.JSON, error) {
 }
 
 func listClusters(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
-	clusters, err := listSiblings(ctx, r)
+	clusters, err := driver.ListSiblings(ctx, r)
 	for _, live := range clusters {
 		respell(live)
 	}
@@ -91,7 +91,7 @@ func adjustCluster(_ context.Context, r *driver.Resource) error {
 		r.Unset("nodeConfig")
 		r.Unset("nodeVersion")
 	}
-	allowForAdditions(blockAt(r.Want, "nodeConfig"), blockAt(r.Live, "nodeConfig"))
+	allowForAdditions(driver.Block(r.Want, "nodeConfig"), driver.Block(r.Live, "nodeConfig"))
 
 	// Binary Authorization answers in whichever of its two spellings it was last given.
 	mode := driver.Text(r.Live, "binaryAuthorization.evaluationMode")

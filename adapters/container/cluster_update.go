@@ -81,8 +81,8 @@ func updateCluster(ctx context.Context, r *driver.Resource, update driver.JSON) 
 }
 
 func desiredAutoscaling(r *driver.Resource) any {
-	autoscaling := blockAt(r.Merged(), "autoscaling")
-	forStrategy(blockAt(autoscaling, "autoprovisioningNodePoolDefaults.upgradeSettings"))
+	autoscaling := driver.Block(r.Merged(), "autoscaling")
+	forStrategy(driver.Block(autoscaling, "autoprovisioningNodePoolDefaults.upgradeSettings"))
 	if driver.Get(r.Want, "autoscaling.enableNodeAutoprovisioning") == false && driver.Get(r.Want, "autoscaling.resourceLimits") == nil {
 		delete(autoscaling, "resourceLimits") // they go with auto-provisioning
 	}
@@ -90,7 +90,7 @@ func desiredAutoscaling(r *driver.Resource) any {
 }
 
 func desiredEncryption(r *driver.Resource) any {
-	encryption := blockAt(r.Merged(), "databaseEncryption")
+	encryption := driver.Block(r.Merged(), "databaseEncryption")
 	if encryption["state"] == "DECRYPTED" {
 		delete(encryption, "keyName")
 	}
@@ -98,7 +98,7 @@ func desiredEncryption(r *driver.Resource) any {
 }
 
 func desiredEndpoints(r *driver.Resource) any {
-	endpoints := blockAt(r.Merged(), "controlPlaneEndpointsConfig")
+	endpoints := driver.Block(r.Merged(), "controlPlaneEndpointsConfig")
 	if driver.Get(r.Want, ipEndpoints+".enabled") == false && driver.Get(endpoints, "ipEndpointsConfig.enabled") == false {
 		endpoints["ipEndpointsConfig"] = driver.JSON{"enabled": false}
 	}
@@ -116,7 +116,7 @@ func setPodRanges(ctx context.Context, r *driver.Resource) (driver.Result, error
 	const names = "ipAllocationPolicy.additionalPodRangesConfig.podRangeNames"
 	update := driver.JSON{}
 	note := func(field string, in, notIn driver.JSON) {
-		ranges := slices.DeleteFunc(slices.Clone(listAt(in, names)), func(name any) bool { return slices.Contains(listAt(notIn, names), name) })
+		ranges := slices.DeleteFunc(slices.Clone(driver.Elements(in, names)), func(name any) bool { return slices.Contains(driver.Elements(notIn, names), name) })
 		if len(ranges) > 0 {
 			update[field] = driver.JSON{"podRangeNames": ranges}
 		}
@@ -127,11 +127,11 @@ func setPodRanges(ctx context.Context, r *driver.Resource) (driver.Result, error
 }
 
 func setLegacyAbac(ctx context.Context, r *driver.Resource) (driver.Result, error) {
-	return r.Call(ctx, driver.Call{Method: "setLegacyAbac", Body: blockAt(r.Want, "legacyAbac")})
+	return r.Call(ctx, driver.Call{Method: "setLegacyAbac", Body: driver.Block(r.Want, "legacyAbac")})
 }
 
 func setMasterAuth(ctx context.Context, r *driver.Resource) (driver.Result, error) {
-	auth, action := blockAt(r.Merged(), "masterAuth"), "SET_PASSWORD"
+	auth, action := driver.Block(r.Merged(), "masterAuth"), "SET_PASSWORD"
 	delete(auth, "clientCertificateConfig")
 	if driver.Text(auth, "username") != driver.Text(r.Live, "masterAuth.username") {
 		action = "SET_USERNAME"

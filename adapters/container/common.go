@@ -1,7 +1,6 @@
 package container
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -10,40 +9,10 @@ import (
 	"github.com/holdfast-gcp/holdfast/engine"
 )
 
-const (
-	// declaredOnly is the Only of a block that has no fields but those declared beneath it.
-	declaredOnly = " "
-	reportedOnly = "the API only reports it"
-)
+// declaredOnly is the Only of a block that has no fields but those declared beneath it.
+const declaredOnly = " "
 
 var operationStatus = driver.Field{Inert: "operations are kept in the ledger"}
-
-func joined(parts ...driver.Fields) driver.Fields {
-	all := driver.Fields{}
-	for _, part := range parts {
-		maps.Copy(all, part)
-	}
-	return all
-}
-
-// under moves fields beneath a block.
-func under(block string, fields driver.Fields) driver.Fields {
-	moved := driver.Fields{}
-	for path, field := range fields {
-		moved[block+"."+path] = field
-	}
-	return moved
-}
-
-func blockAt(doc driver.JSON, path string) driver.JSON {
-	block, _ := driver.Get(doc, path).(driver.JSON)
-	return block
-}
-
-func listAt(doc driver.JSON, path string) []any {
-	list, _ := driver.Get(doc, path).([]any)
-	return list
-}
 
 // value is what an update carries.
 type value func(r *driver.Resource) any
@@ -57,7 +26,7 @@ func merged(path string) value {
 // which GKE keeps what is not sent, or refuses two spellings of one setting.
 func stated(path string) value {
 	return func(r *driver.Resource) any {
-		block, wanted := blockAt(r.Merged(), path), blockAt(r.Want, path)
+		block, wanted := driver.Block(r.Merged(), path), driver.Block(r.Want, path)
 		maps.DeleteFunc(block, func(name string, _ any) bool { return wanted[name] == nil })
 		return block
 	}
@@ -98,12 +67,7 @@ func health(r *driver.Resource) error {
 			said = append(said, driver.Text(condition, "message"))
 		}
 		said = slices.DeleteFunc(slices.Compact(said), func(text string) bool { return text == "" })
-		return engine.Errorf(engine.Invalid, "%s", strings.Join(said, ": "))
+		return driver.Invalid("%s", strings.Join(said, ": "))
 	}
 	return nil
-}
-
-func listSiblings(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
-	items, err := r.List(ctx, driver.Call{Method: "list"})
-	return r.ByName(items), err
 }

@@ -8,6 +8,4 @@ package container
 import "github.com/holdfast-gcp/holdfast/adapters/driver"
 
 // Kinds returns the declarations.
-func Kinds() []driver.Kind {
-	return append(driver.InGroup("container", cluster, nodePool), referenceOnly...)
-}
+func Kinds() []driver.Kind { return driver.InGroup("container", cluster, nodePool) }

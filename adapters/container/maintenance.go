@@ -16,7 +16,7 @@ const defaultExclusionScope = "NO_UPGRADES"
 var maintenancePolicy = driver.Fields{
 	"dailyMaintenanceWindow":           {Excludes: "recurringWindow recurringMaintenanceWindow"},
 	"dailyMaintenanceWindow.startTime": {Same: func(a, b string) bool { return strings.TrimPrefix(a, "0") == strings.TrimPrefix(b, "0") }},
-	"dailyMaintenanceWindow.duration":  {Inert: reportedOnly},
+	"dailyMaintenanceWindow.duration":  {Inert: driver.ReportedOnly},
 
 	"recurringWindow":           {Excludes: "dailyMaintenanceWindow recurringMaintenanceWindow"},
 	"recurringWindow.startTime": {To: "window.startTime"},
@@ -62,7 +62,7 @@ var exclusionsByName = driver.Conversion{
 
 func spellOutExclusionScopes(live driver.JSON) {
 	const scope = "maintenanceExclusionOptions.scope"
-	for _, exclusion := range blockAt(live, "maintenancePolicy.window.maintenanceExclusions") {
+	for _, exclusion := range driver.Block(live, "maintenancePolicy.window.maintenanceExclusions") {
 		window := exclusion.(driver.JSON)
 		driver.Put(window, scope, cmp.Or(driver.Text(window, scope), defaultExclusionScope))
 	}

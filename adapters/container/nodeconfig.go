@@ -8,7 +8,7 @@ import (
 
 // nodeConfig holds the fields of a pool's nodeConfig, and of the cluster's for its
 // default pool. Their verbs are in nodeUpdates.
-var nodeConfig = joined(driver.Fields{
+var nodeConfig = driver.Join(driver.Fields{
 	"machineType":             {Immutable: true},
 	"diskSizeGb":              {Immutable: true},
 	"diskType":                {Immutable: true},
@@ -67,7 +67,7 @@ var nodeConfig = joined(driver.Fields{
 
 	"linuxNodeConfig":  {UpdatedBy: "linuxNodeConfig", Only: "cgroupMode sysctls"},
 	"containerdConfig": {UpdatedBy: "containerdConfig"},
-}, under("linuxNodeConfig.swapConfig", swapConfig), under("containerdConfig", containerdConfig))
+}, swapConfig.Under("linuxNodeConfig.swapConfig"), containerdConfig.Under("containerdConfig"))
 
 const kubeletSettings = "cpuCfsQuota cpuManagerPolicy imageGcHighThresholdPercent imageGcLowThresholdPercent podPidsLimit"
 
@@ -93,7 +93,7 @@ var containerdConfig = driver.Fields{
 // What nodeConfig shares with the defaults for auto-provisioned pools.
 var (
 	minCPUPlatform    = driver.Field{Absent: "automatic", Default: "automatic", Same: strings.EqualFold}
-	oauthScopes       = driver.Field{Set: true, Convert: &scopeURLs}
+	oauthScopes       = driver.Field{Set: true, Convert: driver.Scopes}
 	serviceAccountRef = driver.Field{To: "serviceAccount", Ref: "IAMServiceAccount", As: "{email}", Keywords: "default", Absent: "default", Default: "default"}
 )
 
@@ -109,9 +109,15 @@ func secretVersionRef(to string) driver.Field {
 // windowsVersion takes OS_2022 for the API's OS_VERSION_LTSC2022.
 var windowsVersion = driver.Conversion{
 	Encode: func(version any) (any, error) { return longWindowsVersion(version.(string)), nil },
-	Decode: func(version any) any { return version },
 }
 
 func longWindowsVersion(version string) string {
 	return strings.Replace(version, "OS_20", "OS_VERSION_LTSC20", 1)
 }
+
+var (
+	// defaultScopes let nodes pull images. The API's own default does not.
+	defaultScopes = driver.ScopeURLs("storage-ro", "logging-write", "monitoring", "service-management", "service-control", "trace")
+	// addedScopes are given to nodes by GKE, for logging and monitoring.
+	addedScopes = driver.ScopeURLs("logging-write", "monitoring", "monitoring-write")
+)

@@ -38,7 +38,7 @@ func noteStaleCount(_ context.Context, r *driver.Resource, plan *engine.Plan) er
 // It adds none while GKE decides the number: under autoscaling, or during an upgrade.
 func readPool(ctx context.Context, r *driver.Resource) (driver.JSON, error) {
 	live, err := r.Get(ctx)
-	managers := listAt(live, "instanceGroupUrls")
+	managers := driver.Elements(live, "instanceGroupUrls")
 	if err != nil || !managesSize(r) || len(managers) == 0 || isAutoscaled(live) || live["status"] == "RECONCILING" {
 		return live, err
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 const (
@@ -23,7 +22,7 @@ var nodePool = driver.Kind{
 	Aliases: []string{"//container.googleapis.com/projects/{project}/zones/{spec.location}/clusters/{spec.clusterRef.id}/nodePools/{id}"},
 	// How nodes are replaced is settled before anything replaces them.
 	Order: []string{"upgradeSettings", "setManagement", "setAutoscaling", "setSize"},
-	Fields: joined(driver.Fields{
+	Fields: driver.Join(driver.Fields{
 		"clusterRef":       {Ref: "ContainerCluster", Required: true},
 		"namePrefix":       {Unsupported: "a pool is named by resourceID or metadata.name"},
 		"version":          {UpdatedBy: "nodeVersion", Same: driver.Reached},
@@ -47,7 +46,7 @@ var nodePool = driver.Kind{
 		"autoscaling.totalMaxNodeCount": {Excludes: "minNodeCount maxNodeCount"},
 
 		"networkConfig": {Only: declaredOnly},
-	}, under("networkConfig", poolNetwork), under("nodeConfig", nodeConfig), under("upgradeSettings", upgradeSettings)),
+	}, poolNetwork.Under("networkConfig"), nodeConfig.Under("nodeConfig"), upgradeSettings.Under("upgradeSettings")),
 	Outputs: "instanceGroupUrls",
 	Status: driver.Fields{
 		"externalRef":                    {As: "{name}"},
@@ -64,7 +63,7 @@ var nodePool = driver.Kind{
 		Plan:    noteStaleCount,
 		Health:  health,
 		Read:    readPool,
-		List:    listSiblings,
+		List:    driver.ListSiblings,
 		Create:  createPool,
 		Verbs:   poolVerbs(),
 	},
@@ -94,7 +93,7 @@ func poolVerbs() map[string]driver.Write {
 		"nodeVersion":       merged("version"),
 		"locations":         merged("locations"),
 		"nodeNetworkConfig": wrapped("enablePrivateNodes", "networkConfig.enablePrivateNodes"),
-		"upgradeSettings":   func(r *driver.Resource) any { return forStrategy(blockAt(r.Merged(), "upgradeSettings")) },
+		"upgradeSettings":   func(r *driver.Resource) any { return forStrategy(driver.Block(r.Merged(), "upgradeSettings")) },
 	})
 	verbs := map[string]driver.Write{"setAutoscaling": setAutoscaling}
 	for field, carried := range updates {
@@ -113,7 +112,7 @@ func setAutoscaling(ctx context.Context, r *driver.Resource) (driver.Result, err
 
 func preparePool(_ context.Context, r *driver.Resource) error {
 	if referred := r.Expand("{spec.clusterRef}"); !strings.Contains(referred, r.Expand("/locations/{spec.location}/")) {
-		return engine.Errorf(engine.Invalid, "spec.location: is not that of the cluster, %s", referred)
+		return driver.Invalid("spec.location: is not that of the cluster, %s", referred)
 	}
 	keepOneBatchSize(r, "upgradeSettings")
 	dropUnsaid(r.Want)
@@ -121,7 +120,7 @@ func preparePool(_ context.Context, r *driver.Resource) error {
 }
 
 func adjustPool(_ context.Context, r *driver.Resource) error {
-	allowForAdditions(blockAt(r.Want, "config"), blockAt(r.Live, "config"))
+	allowForAdditions(driver.Block(r.Want, "config"), driver.Block(r.Live, "config"))
 	if r.Live["nodeCount"] == nil || r.Terms.Note == staleCount(r) {
 		r.Unset("nodeCount")
 	}
@@ -130,7 +129,7 @@ func adjustPool(_ context.Context, r *driver.Resource) error {
 
 func createPool(ctx context.Context, r *driver.Resource) (driver.Result, error) {
 	call := r.CreateCall()
-	pool := blockAt(call.Body, "nodePool")
+	pool := driver.Block(call.Body, "nodePool")
 	if count := r.Want["nodeCount"]; count != nil && (pool["initialNodeCount"] == nil || managesSize(r)) {
 		pool["initialNodeCount"] = count
 	}

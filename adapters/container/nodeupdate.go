@@ -25,7 +25,7 @@ func nodeUpdates(config string) map[string]value {
 		"tags":                   wrapped("tags", config+".tags"),
 		"taints":                 wrapped("taints", config+".taints"),
 		"linuxNodeConfig": func(r *driver.Resource) any {
-			linux := blockAt(r.Merged(), config+".linuxNodeConfig")
+			linux := driver.Block(r.Merged(), config+".linuxNodeConfig")
 			if driver.Get(linux, "swapConfig.enabled") == false {
 				linux["swapConfig"] = driver.JSON{"enabled": false}
 			}
@@ -52,22 +52,22 @@ func isGKEs(key string) bool {
 // drift, which would cost a roll of the nodes.
 func allowForAdditions(want, live driver.JSON) {
 	for _, field := range []string{"labels", "metadata", "resourceLabels"} {
-		maps.DeleteFunc(blockAt(live, field), func(key string, _ any) bool { return isGKEs(key) && blockAt(want, field)[key] == nil })
+		maps.DeleteFunc(driver.Block(live, field), func(key string, _ any) bool { return isGKEs(key) && driver.Block(want, field)[key] == nil })
 	}
-	if scopes := listAt(live, "oauthScopes"); scopes != nil {
+	if scopes := driver.Elements(live, "oauthScopes"); scopes != nil {
 		live["oauthScopes"] = slices.DeleteFunc(scopes, func(scope any) bool {
-			return slices.Contains(addedScopes, scope) && !slices.Contains(listAt(want, "oauthScopes"), scope)
+			return slices.Contains(addedScopes, scope) && !slices.Contains(driver.Elements(want, "oauthScopes"), scope)
 		})
 	}
 	// An update replaces the taints, so GKE's have to be in it.
 	for _, taint := range driver.Items(live, "taints") {
 		isWanted := slices.ContainsFunc(driver.Items(want, "taints"), func(t driver.JSON) bool { return t["key"] == taint["key"] })
 		if want["taints"] != nil && !isWanted && isGKEs(driver.Text(taint, "key")) {
-			want["taints"] = append(listAt(want, "taints"), taint)
+			want["taints"] = append(driver.Elements(want, "taints"), taint)
 		}
 	}
 	// GKE may answer with the newer spelling alone.
-	if metadata := blockAt(live, "workloadMetadataConfig"); metadata["nodeMetadata"] == nil && metadata["mode"] != nil {
+	if metadata := driver.Block(live, "workloadMetadataConfig"); metadata["nodeMetadata"] == nil && metadata["mode"] != nil {
 		metadata["nodeMetadata"] = map[any]any{"GKE_METADATA": "GKE_METADATA_SERVER", "GCE_METADATA": "EXPOSE"}[metadata["mode"]]
 	}
 }

@@ -86,7 +86,7 @@ func health(r *driver.Resource) error {
 		for _, fault := range driver.Items(r.Live, "errors") {
 			said = append(said, driver.Text(fault, "message"))
 		}
-		return engine.Errorf(engine.Invalid, "%s", strings.Join(said, ": "))
+		return driver.Invalid("%s", strings.Join(said, ": "))
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func blameInstance(ctx context.Context, r *driver.Resource, refusal error) error
 	case engine.ClassOf(err) == engine.NotFound:
 		return err
 	case isStopped(result.Answer):
-		return engine.Errorf(engine.Invalid, "%s is stopped, so nothing in it can be read or changed", name)
+		return driver.Invalid("%s is stopped, so nothing in it can be read or changed", name)
 	}
 	return refusal
 }

@@ -26,10 +26,7 @@ var database = driver.Kind{
 			live, err := r.Get(ctx)
 			return live, blameInstance(ctx, r, err)
 		},
-		List: func(ctx context.Context, r *driver.Resource) (map[engine.Name]driver.JSON, error) {
-			databases, err := r.List(ctx, driver.Call{Method: "list"})
-			return r.ByName(databases), err
-		},
+		List: driver.ListSiblings,
 		Plan: honourDeletionPolicy,
 	},
 }

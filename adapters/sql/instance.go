@@ -136,9 +136,9 @@ func instanceHealth(r *driver.Resource) error {
 	case "PENDING_CREATE", "PENDING_DELETE", "MAINTENANCE", "REPAIR":
 		return engine.Errorf(engine.Busy, "the instance is in state %s", state)
 	case "FAILED":
-		return engine.Errorf(engine.Invalid, "the instance is in state FAILED")
+		return driver.Invalid("the instance is in state FAILED")
 	case "SUSPENDED":
-		return engine.Errorf(engine.Invalid, "the instance is suspended: %v", r.Live["suspensionReason"])
+		return driver.Invalid("the instance is suspended: %v", r.Live["suspensionReason"])
 	}
 	return nil
 }

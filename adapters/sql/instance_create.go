@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
-	"github.com/holdfast-gcp/holdfast/engine"
 )
 
 func isClone(r *driver.Resource) bool { return r.Local["cloneSource"] != nil }
@@ -18,7 +17,7 @@ func createOrClone(ctx context.Context, r *driver.Resource) (driver.Result, erro
 	}
 	source := driver.Text(r.Local, "cloneSource.sqlInstanceRef")
 	if !strings.HasPrefix(source, r.Expand("projects/{project}/instances/")) {
-		return driver.Result{}, engine.Errorf(engine.Invalid, "spec.cloneSource.sqlInstanceRef: must name an instance in project %s", r.Expand("{project}"))
+		return driver.Result{}, driver.Invalid("spec.cloneSource.sqlInstanceRef: must name an instance in project %s", r.Expand("{project}"))
 	}
 	clone := maps.Clone(r.Local["cloneSource"].(driver.JSON))
 	delete(clone, "sqlInstanceRef")

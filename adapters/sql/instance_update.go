@@ -35,10 +35,10 @@ func spareNeedlessUpdates(_ context.Context, r *driver.Resource) error {
 		r.Unset("databaseVersion")
 	}
 	const labels = "settings.userLabels"
-	wanted, _ := driver.Get(r.Want, labels).(driver.JSON)
-	live, _ := driver.Get(r.Live, labels).(driver.JSON)
+	wanted := driver.Block(r.Want, labels)
+	live := driver.Block(r.Live, labels)
 	unmarked := maps.Clone(wanted)
-	if delete(unmarked, "managed-by-cnrm"); maps.Equal(unmarked, live) {
+	if delete(unmarked, driver.ManagedLabel); maps.Equal(unmarked, live) {
 		r.Unset(labels)
 	}
 	return nil
@@ -94,7 +94,7 @@ func patchAlone(ctx context.Context, r *driver.Resource) (driver.Result, error) 
 // refuseRoleChange never promotes: after a switchover, that would leave two primaries.
 func refuseRoleChange(_ context.Context, r *driver.Resource) (driver.Result, error) {
 	change := r.Changes[0]
-	return driver.Result{}, engine.Errorf(engine.Invalid,
+	return driver.Result{}, driver.Invalid(
 		"%s: is %v in the cloud, not %v; holdfast neither promotes nor demotes an instance, so do that first or change the manifest",
 		change.Path, change.Live, change.Wanted)
 }

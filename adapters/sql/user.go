@@ -28,7 +28,7 @@ var user = driver.Kind{
 		"password":    {Secret: true, WriteOnly: true},
 		"type":        {Immutable: true, Absent: "BUILT_IN"},
 
-		"passwordPolicy.status":                        {Type: driver.List, Inert: "the API only reports it"},
+		"passwordPolicy.status":                        {Type: driver.List, Inert: driver.ReportedOnly},
 		"passwordPolicy.status.locked":                 {Type: driver.Boolean},
 		"passwordPolicy.status.passwordExpirationTime": {},
 	},
