@@ -60,6 +60,14 @@ func TestDiskImageSpellings(t *testing.T) {
 	}
 }
 
+func TestADiskCannotChangeItsSystem(t *testing.T) {
+	testbed.Run(t, func(b *testbed.Bed) {
+		b.Converge(machineManifest(b, diskManifest, `spec: {imageRef: {external: debian-13}}`))
+		key := editMachine(b, diskManifest, `spec: {imageRef: {external: ubuntu-2404-lts}}`)
+		b.RequireReason(key, engine.UpdateFailed, "immutable field(s): spec.imageRef")
+	})
+}
+
 func TestDiskKeysAreNeverShown(t *testing.T) {
 	const first, second = "MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY=", "ZmVkY2JhOTg3NjU0MzIxMGZlZGNiYTk4NzY1NDMyMTA="
 	const fromSecret = `spec: {diskEncryptionKey: {rawKey: {valueFrom: {secretKeyRef: {name: disk, key: key}}}}}`

@@ -46,7 +46,17 @@ func couldBeImage(want, live string) bool {
 	case w.exact || l.family:
 		return w.id == l.id
 	}
-	return true
+	// One of Google's images cannot have come from the name of another system.
+	return w.project != "" || l.project == "" || publicProjectOf(l.id) != l.project || publicProjectOf(w.id) == l.project
+}
+
+func publicProjectOf(id string) string {
+	for _, public := range publicImageProjects {
+		if strings.HasPrefix(id, public.word) {
+			return public.project
+		}
+	}
+	return ""
 }
 
 // publicImageProjects are where Google's images are, by a word in their names.
@@ -64,11 +74,8 @@ func (n imageName) candidates(ownProject string) (links []string) {
 	projects := []string{n.project}
 	if n.project == "" {
 		projects[0] = ownProject
-		for _, public := range publicImageProjects {
-			if !n.exact && strings.HasPrefix(n.id, public.word) {
-				projects = append(projects, public.project)
-				break
-			}
+		if public := publicProjectOf(n.id); public != "" && !n.exact {
+			projects = append(projects, public)
 		}
 	}
 	for _, project := range projects {

@@ -36,6 +36,8 @@ func TestSharedSecretIsInTheInsertAndNowhereElse(t *testing.T) {
 		assert.NotContains(t, shown, engine.UpdateFailed)
 
 		b.PutSecret("tunnel", map[string]string{"key": "another"})
+		b.Settle()
+		assert.Contains(t, b.Events(key), "is immutable: a new value is not applied")
 		b.LoseLedger()
 		assert.Empty(t, b.Calls().Writes(), "a tunnel is never replaced for a new secret")
 	})

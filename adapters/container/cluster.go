@@ -112,7 +112,9 @@ var clusterAutoscaling = driver.Join(driver.Fields{
 }).Under("autoProvisioningDefaults"))
 
 // cidrBlock may be a size alone, as in "/20", which asks GKE to pick the range.
-var cidrBlock = driver.Field{Immutable: true, Same: func(want, _ string) bool { return strings.HasPrefix(want, "/") }}
+var cidrBlock = driver.Field{Immutable: true, Same: func(want, live string) bool {
+	return strings.HasPrefix(want, "/") && strings.HasSuffix(live, want)
+}}
 
 var clusterNetwork = driver.Fields{
 	"networkRef":            {Immutable: true, To: "network", Ref: "ComputeNetwork"},

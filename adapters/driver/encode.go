@@ -69,7 +69,7 @@ func (e encoder) members(n *node, at string, block, out, local JSON) error {
 
 func (e encoder) member(n *node, at string, value any, out, local JSON, withinLocal bool) error {
 	switch {
-	case n.Unsupported != "" && !isBlank(value):
+	case n.Unsupported != "" && (!isBlank(value) || typeOf(value) == Object): // a block may speak by being there
 		return invalid(at, "is not supported: %s", n.Unsupported)
 	case n.Unsupported != "" || n.Inert != "" || n.Local && e.r.inName(n):
 		return nil

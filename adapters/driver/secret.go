@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -32,12 +33,24 @@ func (r *Resource) secret(ctx context.Context, n *node, at string, block JSON) (
 			r.secretVersions = map[string]string{}
 		}
 		r.secretVersions[name] = version
+		if n.Immutable && n.WriteOnly && r.secretHasChanged(name, version) {
+			r.skipped = append(r.skipped, fmt.Sprintf("The Secret %s has changed, but %s is immutable: a new value is not applied", name, n.path))
+		}
 	}
 	if n.Immutable {
 		s.version = "immutable" // a new version need not be a new value, so it cannot be refused as one
 	}
 	r.secrets = append(r.secrets, s)
 	return s, nil
+}
+
+const secretVersionsAnnotation = annotationPrefix + "observed-secret-versions"
+
+// secretHasChanged compares a Secret's version with the one at which the object was last Ready.
+func (r *Resource) secretHasChanged(name, version string) bool {
+	var observed map[string]string
+	_ = json.Unmarshal([]byte(r.Object.Annotations[secretVersionsAnnotation]), &observed) // none tells nothing
+	return observed[name] != "" && observed[name] != version
 }
 
 // MapSecret applies change to a value from Want or Local, keeping it hidden if
@@ -91,9 +104,9 @@ func (r *Resource) upstreamRecords() map[string]string {
 		}
 	}
 	records := map[string]string{}
-	for annotation, record := range map[string]any{"mutable-but-unreadable-fields": unreadable, "observed-secret-versions": r.secretVersions} {
+	for annotation, record := range map[string]any{annotationPrefix + "mutable-but-unreadable-fields": unreadable, secretVersionsAnnotation: r.secretVersions} {
 		if encoded, _ := json.Marshal(record); len(encoded) > len("null") {
-			records[annotationPrefix+annotation] = string(encoded)
+			records[annotation] = string(encoded)
 		}
 	}
 	return records

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/holdfast-gcp/holdfast/adapters/driver"
 	"github.com/holdfast-gcp/holdfast/engine"
@@ -100,13 +101,24 @@ func recentVersions(ctx context.Context, r *driver.Resource) (map[engine.Name]dr
 	}
 	versions := r.ByName(driver.Items(newest.Answer, "versions"))
 	for name, version := range versions {
-		if !r.Object.Finalized() || version["state"] != "ENABLED" {
-			continue
+		began := r.Object.CreateBegan()
+		created, _ := time.Parse(time.RFC3339, driver.Text(version, "createTime"))
+		if began.IsZero() || created.Before(began.Add(-time.Minute)) && !created.IsZero() {
+			continue // the engine knows of those that were there before
 		}
-		if same, err := holdsPayload(ctx, r, driver.Text(version, "name")); err == nil && !same {
-			delete(versions, name)
-		} else if err != nil && engine.ClassOf(err) != engine.Denied {
+		same, err := false, error(nil)
+		if version["state"] == "ENABLED" { // as a new one is
+			same, err = holdsPayload(ctx, r, driver.Text(version, "name"))
+		}
+		if engine.ClassOf(err) == engine.Denied {
+			// Taking it on trust could end in destroying somebody else's.
+			return nil, driver.Invalid("a create was interrupted, and %s may be its result: if it is, set spec.resourceID: %v", version["name"], err)
+		}
+		if err != nil {
 			return nil, err
+		}
+		if !same {
+			delete(versions, name)
 		}
 	}
 	return versions, nil
