@@ -15,6 +15,7 @@ import (
 
 func TestACreateCostsThreeCallsAndTwoObjectWrites(t *testing.T) {
 	run(t, func(t *testing.T, b bed) {
+		b.SetFaults(sandboxctl.Faults{Messages: sandboxctl.MessageFaults{Delay: 20 * time.Millisecond}})
 		key := b.Converge(topic("orders", "600s"))[0]
 		assert.Equal(t, []string{"GET 404", "PUT 200", "GET 200"}, verbs(b.Calls()), "the last read answers both echoes")
 		assert.Equal(t, "UpToDate: The resource is up to date\n", b.Events(key))
