@@ -193,7 +193,7 @@ func (s *story) resourceID(spec engine.JSON) engine.JSON {
 
 func (s *story) requireDeleted(key engine.Key) {
 	s.T.Helper()
-	s.Source.Delete(key)
+	s.Delete(key)
 	s.Settle()
 	obj, exists := s.Get(key)
 	if exists {

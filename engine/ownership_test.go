@@ -93,7 +93,7 @@ func TestMembersOfOnePolicyShareTheirCalls(t *testing.T) {
 }
 
 func TestABadMemberFailsAlone(t *testing.T) {
-	run(t, func(t *testing.T, b bed) {
+	run(t, func(_ *testing.T, b bed) {
 		b.LogLevel.Set(slog.LevelError)
 		b.Stop()
 		good := b.Apply(many(30, func(i int) string {
@@ -147,7 +147,7 @@ func TestAForeignLeaseIsRespected(t *testing.T) {
 }
 
 func TestAClaimOnWhatSeemsAbsentDoesNotCountUntilItIsMade(t *testing.T) {
-	run(t, func(t *testing.T, b bed) {
+	run(t, func(_ *testing.T, b bed) {
 		b.fail(sandboxctl.Rule{Method: "PUT", Status: 403})
 		older := b.one(topic("a/older", "900s"))
 		b.RequireReason(older, engine.UpdateFailed, "403")

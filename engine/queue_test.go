@@ -149,9 +149,9 @@ func TestAQuotaErrorShrinksThatBudgetForAWhile(t *testing.T) {
 			s.try(in("a", fmt.Sprint(i)), priorityEdit, Quota{})
 		}
 		assert.InDelta(t, 50, len(s.during(10*time.Second)), 1)
-		s.budgets.mu.Lock()
+		s.mu.Lock()
 		assert.Equal(t, rate.Limit(10), s.get(Quota{Write: true}).Limit())
-		s.budgets.mu.Unlock()
+		s.mu.Unlock()
 
 		s.during(recoveryTime)
 		assert.InDelta(t, 100, len(s.during(10*time.Second)), 1)

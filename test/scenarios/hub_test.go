@@ -3,6 +3,7 @@ package scenarios
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,7 +75,7 @@ func TestTheExampleHub(t *testing.T) {
 
 	t.Log("whatever the controller read back while it lived, is gone")
 	lived := created.Where(func(call sandboxctl.Call) bool {
-		return call.Method == "GET" && call.Status == 200 && strings.HasSuffix(call.RPC, ".get") && !outlivesItsObject(call.RPC)
+		return call.Method == http.MethodGet && call.Status == 200 && strings.HasSuffix(call.RPC, ".get") && !outlivesItsObject(call.RPC)
 	})
 	require.NotEmpty(t, lived)
 	for _, call := range lived {

@@ -169,7 +169,7 @@ func TestANamespacedHub(t *testing.T) {
 		assert.False(t, w.granted(project, "roles/viewer", "user:ada@example.com"))
 	})
 
-	part("references cross namespaces unless that is forbidden", func(t *testing.T, w *world) {
+	part("references cross namespaces unless that is forbidden", func(_ *testing.T, w *world) {
 		w.tenant("lender", "")
 		w.tenant("borrower", "")
 		w.converge(`{kind: IAMServiceAccount, metadata: {name: auditor, namespace: lender}}`)
