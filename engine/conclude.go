@@ -60,7 +60,6 @@ func (p *pass) handBack() {
 		t.fruitless = 0
 	}
 	if p.target == nil {
-		e.setOperation(t, "", "") // nobody will poll it, so it must not hold up others
 		return
 	}
 	e.listen(p.object.Key, p.claim.Name, p.record.Aliases)

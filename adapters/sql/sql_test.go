@@ -266,3 +266,29 @@ func TestDeletionProtectionIsNotSwitchedOff(t *testing.T) {
 		assert.True(t, b.Exists(instanceURL))
 	})
 }
+
+func TestAnOperationThatNobodyPollsBlocksNobody(t *testing.T) {
+	t.Run("a user is deleted just after its instance", func(t *testing.T) {
+		testbed.Run(t, func(b *testbed.Bed) {
+			keys := b.Converge(mysql + child("SQLUser", "app", ""))
+			b.SetFaults(sandboxctl.Faults{OperationTime: 10 * time.Second})
+			b.Delete(keys[0])
+			b.Wait(time.Second)
+			b.Delete(keys[1])
+			b.Wait(2 * time.Minute)
+			assert.Empty(t, b.Keys())
+		})
+	})
+	t.Run("a sibling is broken while it is being made", func(t *testing.T) {
+		testbed.Run(t, func(b *testbed.Bed) {
+			b.Converge(mysql)
+			b.SetFaults(sandboxctl.Faults{OperationTime: 10 * time.Second})
+			first := b.Apply(child("SQLDatabase", "first", ""))
+			b.Wait(time.Second)
+			b.Annotate(first[0], "holdfast.dev/mode", "nonsense")
+			second := b.Apply(child("SQLDatabase", "second", ""))
+			b.Wait(2 * time.Minute)
+			b.RequireReady(second...)
+		})
+	})
+}

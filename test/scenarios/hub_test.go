@@ -43,10 +43,13 @@ func TestTheExampleHub(t *testing.T) {
 	rand.New(rand.NewPCG(3, 0)).Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
 	var applied []string
 	for _, obj := range objects {
-		manifest, err := json.Marshal(engine.JSON{"kind": obj.Kind, "spec": obj.Spec, "metadata": engine.JSON{
+		fields := engine.JSON{"kind": obj.Kind, "metadata": engine.JSON{
 			"name": obj.Name, "namespace": obj.Namespace, "labels": obj.Labels, "annotations": obj.Annotations,
-		}})
-		manifest = []byte(strings.Replace(string(manifest), `,"spec":null`, "", 1))
+		}}
+		if len(obj.Spec) > 0 {
+			fields["spec"] = obj.Spec
+		}
+		manifest, err := json.Marshal(fields)
 		require.NoError(t, err)
 		applied = append(applied, w.apply(string(manifest))...)
 	}
@@ -58,9 +61,10 @@ func TestTheExampleHub(t *testing.T) {
 	}
 
 	t.Log("the kustomization is the same thing")
-	generations := func() (all []int64) {
+	generations := func() map[string]int64 {
+		all := map[string]int64{}
 		for _, object := range applied {
-			all = append(all, w.get(object).GetGeneration())
+			all[object] = w.get(object).GetGeneration()
 		}
 		return all
 	}
@@ -75,7 +79,7 @@ func TestTheExampleHub(t *testing.T) {
 
 	t.Log("whatever the controller read back while it lived, is gone")
 	lived := created.Where(func(call sandboxctl.Call) bool {
-		return call.Method == http.MethodGet && call.Status == 200 && strings.HasSuffix(call.RPC, ".get") && !outlivesItsObject(call.RPC)
+		return call.Method == http.MethodGet && call.Status == 200 && strings.HasSuffix(call.RPC, ".get") && !cannotBeSeenToGo(call)
 	})
 	require.NotEmpty(t, lived)
 	for _, call := range lived {
@@ -86,6 +90,7 @@ func TestTheExampleHub(t *testing.T) {
 	assert.NotEqual(t, "HOST", w.live("compute.googleapis.com/compute/v1/projects/acme-network", "xpnProjectStatus"))
 }
 
-func outlivesItsObject(rpc string) bool {
-	return strings.Contains(strings.ToLower(rpc), "operations.") || rpc == "projects.get"
+// Operations and projects stay. A database goes with its instance, and then answers 403.
+func cannotBeSeenToGo(call sandboxctl.Call) bool {
+	return strings.Contains(strings.ToLower(call.RPC), "operations.") || call.RPC == "projects.get" || call.RPC == "databases.get"
 }
