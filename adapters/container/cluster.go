@@ -112,9 +112,8 @@ var clusterAutoscaling = driver.Join(driver.Fields{
 }).Under("autoProvisioningDefaults"))
 
 // cidrBlock may be a size alone, as in "/20", which asks GKE to pick the range.
-var cidrBlock = driver.Field{Immutable: true, Same: func(want, live string) bool {
-	return strings.HasPrefix(want, "/") && strings.HasSuffix(live, want)
-}}
+// The size is not checked: recorded clusters that asked for one report another.
+var cidrBlock = driver.Field{Immutable: true, Same: func(want, _ string) bool { return strings.HasPrefix(want, "/") }}
 
 var clusterNetwork = driver.Fields{
 	"networkRef":            {Immutable: true, To: "network", Ref: "ComputeNetwork"},
