@@ -77,7 +77,9 @@ func (c *chaos) begin() {
 		for i := range subject.count {
 			s := &slot{subject: subject, name: fmt.Sprintf("%s-%d", strings.ToLower(subject.kind), i)}
 			c.slots = append(c.slots, s)
-			c.edit(s)
+			if i%2 == 0 { // the others are first made in the storm
+				c.edit(s)
+			}
 		}
 	}
 }
@@ -108,6 +110,8 @@ func (c *chaos) storm() {
 		OperationTimeByHost: map[string]time.Duration{"sqladmin.googleapis.com": 2500 * time.Millisecond},
 		Messages:            sandboxctl.MessageFaults{Drop: 0.3, Repeat: 0.3, Jitter: 2 * time.Second},
 		Rules: []sandboxctl.Rule{
+			// A lost answer matters most where it held the only copy of the resource's name.
+			{Method: http.MethodPost, Path: "/notificationChannels$", Probability: 0.7, Stage: sandboxctl.After, Drop: true},
 			rule(sandboxctl.Before, "", http.StatusTooManyRequests),
 			rule(sandboxctl.Before, "", http.StatusServiceUnavailable),
 			aborted,
