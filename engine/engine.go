@@ -32,7 +32,8 @@ type Config struct {
 
 	// Rate gives the calls a second allowed on a quota. Nil means no limit.
 	Rate func(Quota) rate.Limit
-	// Workers is the most passes at once; 64 by default.
+	// Workers is the most passes at once; 64 by default. Unless Once is set, a
+	// quarter of them are kept for drift.
 	Workers int
 	// Wrote, if set, is called after each write that the cloud accepted.
 	Wrote func(Key)
@@ -138,13 +139,17 @@ func New(config Config) *Engine {
 func (e *Engine) Run(ctx context.Context) error {
 	e.running, e.stop = context.WithCancel(ctx)
 	defer e.stop()
-	e.queue, e.startedAt = newQueue(), time.Now()
+	room := e.workers
+	if !e.once {
+		room -= e.workers / 4
+	}
+	e.queue, e.startedAt = newQueue(room), time.Now()
 	context.AfterFunc(e.running, e.queue.close)
 
 	if err := errors.Join(e.loadLedger(), e.loadTenures()); err != nil {
 		return fmt.Errorf("reading the ledger: %w", err)
 	}
-	if err := e.source.Start(e.running, e.heard); err != nil {
+	if err := e.source.Start(e.running, e.changed); err != nil {
 		return err
 	}
 	e.log.Info("watching", "objects", e.finishLoading())
@@ -181,6 +186,7 @@ func (e *Engine) work(ctx context.Context) {
 			e.runSweep(ctx, t, p)
 		}
 		e.busy.Add(-1)
+		e.queue.free(p)
 		cancel()
 		e.stopIfFinished()
 	}

@@ -30,11 +30,13 @@ type repeat struct {
 	Last  time.Time `json:"last"`
 }
 
+func (r *repeat) recent() bool { return r != nil && time.Since(r.Last) < fightWindow }
+
 // repeatOf returns the count that a write of the field would add to.
 func (p *pass) repeatOf(path Path) repeat {
 	value := cmp.Or(p.claim.Fields[path], p.claim.Hash)
-	if r := p.record.Repeats[path]; r.Value == value && time.Since(r.Last) < fightWindow {
-		return r
+	if r := p.record.Repeats[path]; r.recent() && r.Value == value {
+		return *r
 	}
 	return repeat{Value: value}
 }
@@ -45,9 +47,9 @@ func (p *pass) countRepeats(w write) {
 	if w.Action == Create {
 		written = []Path{wholeResource}
 	}
-	var repeats map[Path]repeat
+	var repeats map[Path]*repeat
 	for path, r := range p.record.Repeats {
-		if time.Since(r.Last) < fightWindow {
+		if r.recent() {
 			put(&repeats, path, r)
 		}
 	}
@@ -58,7 +60,7 @@ func (p *pass) countRepeats(w write) {
 		} else {
 			r.Count++
 		}
-		put(&repeats, path, r)
+		put(&repeats, path, &r)
 		if r.Count == fightAfter+1 {
 			p.announce(Event{Warning: true, Reason: reasonDriftFight, Message: p.fightMessage([]Path{path})})
 		}

@@ -42,6 +42,8 @@ type place struct {
 
 func (l *lanes) len() int { return len(l.places) }
 
+func (l *lanes) has(p priority) bool { return l.levels[p].turns.Len() > 0 }
+
 // push adds the task, or moves it up if it is waiting at a lower priority.
 func (l *lanes) push(t task, p priority) {
 	if at, waiting := l.places[t]; waiting {
@@ -63,20 +65,25 @@ func (l *lanes) push(t task, p priority) {
 // pop takes the next task. The line must not be empty.
 func (l *lanes) pop() (task, priority) {
 	chosen := l.nextPriority()
-	level := &l.levels[chosen]
+	return l.take(chosen), chosen
+}
+
+// take takes the next task of a priority that has one, whoever's turn it is.
+func (l *lanes) take(p priority) task {
+	level := &l.levels[p]
 	level.passedOver = 0
 	own := level.turns.Front().Value.(*lane)
 	level.turns.MoveToBack(own.turn)
 	t := own.tasks.Front().Value.(task)
 	l.remove(t)
-	return t, chosen
+	return t
 }
 
 func (l *lanes) nextPriority() priority {
 	chosen := priorities
 	for p := range priorities {
 		level := &l.levels[p]
-		if level.turns.Len() == 0 {
+		if !l.has(p) {
 			continue
 		}
 		if chosen == priorities || level.passedOver >= patience && l.levels[chosen].passedOver <= patience {

@@ -24,11 +24,20 @@ const (
 	sweepTask
 )
 
-// queue is client-go's workqueue with lanes as its storage.
+// queue hands tasks to workers in the order of lanes. It keeps some workers for
+// drift, since a backlog can leave all the others waiting for Kubernetes at once.
 type queue struct {
-	ready   workqueue.TypedInterface[task]
 	delayed workqueue.TypedDelayingInterface[ranked]
-	order   *ordering
+
+	mu       sync.Mutex
+	servable sync.Cond
+	line     lanes
+	running  map[task]bool
+	// again holds the running tasks that have been added since they began.
+	again map[task]priority
+	// room is how many more workers may take up something other than drift.
+	room   int
+	closed bool
 }
 
 type ranked struct {
@@ -36,13 +45,13 @@ type ranked struct {
 	priority priority
 }
 
-func newQueue() *queue {
-	order := &ordering{asked: map[task]priority{}, running: map[task]priority{}}
+func newQueue(room int) *queue {
 	q := &queue{
-		ready:   workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[task]{Queue: order}),
 		delayed: workqueue.NewTypedDelayingQueue[ranked](),
-		order:   order,
+		running: map[task]bool{}, again: map[task]priority{},
+		room: room,
 	}
+	q.servable.L = &q.mu
 	go q.releaseDelayed()
 	return q
 }
@@ -50,8 +59,14 @@ func newQueue() *queue {
 // add queues the task at the most urgent priority asked for since it last ran.
 // If it is running, it runs again afterwards.
 func (q *queue) add(t task, p priority) {
-	q.order.ask(t, p)
-	q.ready.Add(t)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !q.running[t] {
+		q.line.push(t, p)
+		q.servable.Signal()
+	} else if earlier, asked := q.again[t]; !asked || p < earlier {
+		q.again[t] = p
+	}
 }
 
 // addAfter keeps only the earliest time for a task and priority, so each run
@@ -75,42 +90,86 @@ func (q *queue) releaseDelayed() {
 	}
 }
 
-// next blocks for a task, which the caller holds until done.
+// next blocks for a task. The task is held until done, and the worker until free:
+// a task that joins a batch outlasts its worker.
 func (q *queue) next() (t task, p priority, open bool) {
-	t, closed := q.ready.Get()
-	q.order.mu.Lock()
-	defer q.order.mu.Unlock()
-	return t, q.order.running[t], !closed
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for !q.closed && !q.line.has(priorityDrift) && (q.room == 0 || q.line.len() == 0) {
+		q.servable.Wait()
+	}
+	switch {
+	case q.closed:
+		return task{}, 0, false
+	case q.room == 0:
+		t, p = q.line.take(priorityDrift), priorityDrift
+	default:
+		t, p = q.line.pop()
+	}
+	if p != priorityDrift {
+		q.room--
+	}
+	q.running[t] = true
+	return t, p, true
+}
+
+// free takes back a worker that next gave work of this priority.
+func (q *queue) free(p priority) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if p != priorityDrift {
+		q.room++
+		q.servable.Signal()
+	}
 }
 
 func (q *queue) done(t task) {
-	q.order.mu.Lock()
-	delete(q.order.running, t)
-	q.order.mu.Unlock()
-	q.ready.Done(t)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	delete(q.running, t)
+	if p, asked := q.again[t]; asked {
+		delete(q.again, t)
+		q.line.push(t, p)
+		q.servable.Signal()
+	}
 }
 
 // idle reports that no task is waiting or running. Delayed ones do not count.
 func (q *queue) idle() bool {
-	q.order.mu.Lock()
-	defer q.order.mu.Unlock()
-	return len(q.order.asked)+len(q.order.running)+q.order.line.len() == 0
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.running)+q.line.len() == 0
 }
 
 // holds reports whether the task is waiting for a worker, and whether it has one.
 func (q *queue) holds(t task) (waiting, running bool) {
-	q.order.mu.Lock()
-	defer q.order.mu.Unlock()
-	_, waiting = q.order.asked[t]
-	_, running = q.order.running[t]
-	return waiting, running
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	_, inLine := q.line.places[t]
+	_, again := q.again[t]
+	return inLine || again, q.running[t]
+}
+
+// runsIn reports whether a task of one of the namespace's objects is running.
+func (q *queue) runsIn(namespace string) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for t := range q.running {
+		if t.kind == objectTask && t.key.Namespace == namespace {
+			return true
+		}
+	}
+	return false
 }
 
 // depths counts the waiting tasks of each priority.
 func (q *queue) depths() (depths [priorities]int) {
-	q.order.mu.Lock()
-	defer q.order.mu.Unlock()
-	for _, p := range q.order.asked {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, at := range q.line.places {
+		depths[at.priority]++
+	}
+	for _, p := range q.again {
 		depths[p]++
 	}
 	return depths
@@ -118,50 +177,8 @@ func (q *queue) depths() (depths [priorities]int) {
 
 func (q *queue) close() {
 	q.delayed.ShutDown()
-	q.ready.ShutDown()
-}
-
-// ordering is the workqueue's storage. That is handed bare tasks, so priorities
-// wait in a side table from add until the task is popped.
-type ordering struct {
-	mu      sync.Mutex
-	line    lanes
-	asked   map[task]priority
-	running map[task]priority
-}
-
-func (o *ordering) ask(t task, p priority) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if earlier, ok := o.asked[t]; !ok || p < earlier {
-		o.asked[t] = p
-	}
-}
-
-func (o *ordering) Push(t task) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	p, ok := o.asked[t]
-	if !ok { // popped between ask and Add: that run has already served the request
-		p = prioritySweep
-		o.asked[t] = p
-	}
-	o.line.push(t, p)
-}
-
-func (o *ordering) Touch(t task) { o.Push(t) }
-
-func (o *ordering) Len() int {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.line.len()
-}
-
-func (o *ordering) Pop() task {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	t, _ := o.line.pop()
-	o.running[t] = o.asked[t]
-	delete(o.asked, t)
-	return t
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.closed = true
+	q.servable.Broadcast()
 }

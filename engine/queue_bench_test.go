@@ -17,22 +17,26 @@ func BenchmarkQueueBurst(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for b.Loop() {
-				q := newQueue()
+				q := newQueue(c.workers)
 				for _, t := range tasks {
 					q.add(t, priorityEdit)
 				}
 				for _, t := range tasks[len(tasks)*9/10:] {
 					q.add(t, priorityDrift)
 				}
-				q.close() // what it holds is still handed out
-				var workers sync.WaitGroup
+				var workers, served sync.WaitGroup
+				served.Add(len(tasks))
 				for range c.workers {
 					workers.Go(func() {
-						for t, _, open := q.next(); open; t, _, open = q.next() {
+						for t, p, open := q.next(); open; t, p, open = q.next() {
 							q.done(t)
+							q.free(p)
+							served.Done()
 						}
 					})
 				}
+				served.Wait()
+				q.close()
 				workers.Wait()
 				if !q.idle() {
 					b.Fatal("tasks are left")

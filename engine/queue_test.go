@@ -16,18 +16,25 @@ import (
 
 func in(namespace, name string) task { return task{key: Key{Namespace: namespace, Name: name}} }
 
+func waiting(q *queue) int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.line.len()
+}
+
 func drain(q *queue) (names []string) {
-	for q.ready.Len() > 0 {
-		t, _, _ := q.next()
+	for waiting(q) > 0 {
+		t, p, _ := q.next()
 		names = append(names, t.key.Name)
 		q.done(t)
+		q.free(p)
 	}
 	return names
 }
 
 func withQueue(t *testing.T, test func(*testing.T, *queue)) {
 	synctest.Test(t, func(t *testing.T) {
-		q := newQueue()
+		q := newQueue(2)
 		defer q.close()
 		test(t, q)
 	})
@@ -54,7 +61,7 @@ func TestATaskAddedWhileItRunsRunsAgainAtThatPriority(t *testing.T) {
 		q.add(in("a", "edit"), priorityEdit)
 		q.add(running, priorityDrift)
 		q.add(running, prioritySweep)
-		assert.Equal(t, 1, q.ready.Len(), "it must not have two workers")
+		assert.Equal(t, 1, waiting(q), "it must not have two workers")
 		q.done(running)
 		assert.Equal(t, []string{"running", "edit"}, drain(q))
 	})
@@ -66,10 +73,39 @@ func TestADelayedTaskKeepsItsPriority(t *testing.T) {
 		q.addAfter(in("a", "late"), priorityDrift, time.Minute)
 		time.Sleep(time.Minute - time.Millisecond)
 		synctest.Wait()
-		assert.Equal(t, 1, q.ready.Len())
+		assert.Equal(t, 1, waiting(q))
 		time.Sleep(time.Millisecond)
 		synctest.Wait()
 		assert.Equal(t, []string{"late", "edit"}, drain(q))
+	})
+}
+
+func TestSomeWorkersAreKeptForDrift(t *testing.T) {
+	withQueue(t, func(t *testing.T, q *queue) {
+		for _, name := range []string{"first", "second", "third", "hinted"} {
+			q.add(in("a", name), priorityEdit)
+		}
+		begun := make(chan string, 4)
+		for range 4 {
+			go func() {
+				if t, _, open := q.next(); open {
+					begun <- t.key.Name
+				}
+			}()
+		}
+		newlyBegun := func() (names []string) {
+			for synctest.Wait(); len(begun) > 0; {
+				names = append(names, <-begun)
+			}
+			return names
+		}
+		assert.ElementsMatch(t, []string{"first", "second"}, newlyBegun())
+		q.add(in("a", "hinted"), priorityDrift)
+		assert.Equal(t, []string{"hinted"}, newlyBegun())
+		q.free(priorityDrift)
+		assert.Empty(t, newlyBegun())
+		q.free(priorityEdit)
+		assert.Equal(t, []string{"third"}, newlyBegun())
 	})
 }
 
@@ -159,7 +195,7 @@ func TestAQuotaErrorShrinksThatBudgetForAWhile(t *testing.T) {
 }
 
 func BenchmarkQueue(b *testing.B) {
-	q := newQueue()
+	q := newQueue(2)
 	defer q.close()
 	tasks := make([]task, 10_000)
 	for i := range tasks {
@@ -170,6 +206,7 @@ func BenchmarkQueue(b *testing.B) {
 	for b.Loop() {
 		t, p, _ := q.next()
 		q.done(t)
+		q.free(p)
 		q.add(t, p)
 	}
 }

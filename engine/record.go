@@ -33,8 +33,8 @@ type record struct {
 	Write   *write `json:"write,omitempty"`
 	Attempt string `json:"attempt,omitempty"`
 	// Stuck holds a digest of each change that was sent under Hash and did not take.
-	Stuck   map[Path]Digest `json:"stuck,omitempty"`
-	Repeats map[Path]repeat `json:"repeats,omitempty"`
+	Stuck   map[Path]Digest  `json:"stuck,omitempty"`
+	Repeats map[Path]*repeat `json:"repeats,omitempty"`
 	// Drift is the one being repaired, or left standing.
 	Drift *Drift `json:"drift,omitempty"`
 }

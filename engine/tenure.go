@@ -87,27 +87,13 @@ func (e *Engine) retrack(old *tracked) {
 	e.noteEdit(t, nil, e.adapters[obj.Kind])
 }
 
-// heard is changed, and then what follows from another controller's writes.
-func (e *Engine) heard(key Key) {
-	e.mu.Lock()
-	var before *Object
-	if t := e.objects[key]; t != nil {
-		before = t.object
-	}
-	e.mu.Unlock()
-	e.changed(key)
-	if before == nil {
-		return
-	}
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	switch t := e.objects[key]; {
-	case t == nil:
-	case t.record.Settled != "" && before.Ready() && !t.object.Ready():
-		e.wake(priorityEdit, key) // a predecessor's last status has come late
-	case t.stake.wants == unresolved && t.record.Wants == "" && before.Annotations[partsAnnotation] != t.object.Annotations[partsAnnotation]:
-		e.wake(priorityEdit, key) // it stands aside, and claims other parts now
+// noteOthersWrite follows up what another controller has written to the object.
+func (e *Engine) noteOthersWrite(t *tracked, before *Object) {
+	switch obj := t.object; {
+	case t.record.Settled != "" && before.Ready() && !obj.Ready():
+		e.wake(priorityEdit, obj.Key) // a predecessor's last status has come late
+	case t.stake.wants == unresolved && t.record.Wants == "" && before.Annotations[partsAnnotation] != obj.Annotations[partsAnnotation]:
+		e.wake(priorityEdit, obj.Key) // it stands aside, and claims other parts now
 	}
 }
 
@@ -115,15 +101,5 @@ func (e *Engine) heard(key Key) {
 // excludes every kind and Working has returned false, nothing more is written
 // for its objects.
 func (e *Engine) Working(namespace string) bool {
-	if !e.Started() {
-		return false
-	}
-	e.queue.order.mu.Lock()
-	defer e.queue.order.mu.Unlock()
-	for t := range e.queue.order.running {
-		if t.kind == objectTask && t.key.Namespace == namespace {
-			return true
-		}
-	}
-	return false
+	return e.Started() && e.queue.runsIn(namespace)
 }

@@ -66,6 +66,7 @@ func (e *Engine) changed(key Key) {
 		t = e.track(obj)
 	} else {
 		before, t.object = t.object, obj
+		e.noteOthersWrite(t, before)
 	}
 
 	if before == nil || !sameIntent(before, obj) {
