@@ -6,7 +6,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/gentype"
 	"k8s.io/client-go/rest"
 
@@ -52,7 +51,7 @@ func newManifestClients(config *rest.Config, client *http.Client, kinds []engine
 	scheme := runtime.NewScheme()
 	metav1.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"})
 	c := manifestClients{map[schema.GroupVersion]rest.Interface{}, runtime.NewParameterCodec(scheme)}
-	codecs := serializer.NewCodecFactory(scheme).WithoutConversion()
+	codecs := manifestCodecs(scheme)
 	for _, kind := range kinds {
 		version := resourceOf(kind).GroupVersion()
 		scheme.AddKnownTypeWithName(version.WithKind(kind.Name), &manifest{})
