@@ -33,6 +33,8 @@ type backlog struct {
 	// record guards pstest's record of messages, which is rewritten by reading
 	// it, and keeps a message from arriving while the others are cleared.
 	record sync.Mutex
+	// pulling is held until what pstest hands out has been copied: the next pull may rewrite it.
+	pulling sync.Mutex
 }
 
 const mirrorTopic = "projects/sandbox/topics/mirror"

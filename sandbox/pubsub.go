@@ -11,6 +11,7 @@ import (
 	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 )
 
@@ -44,7 +45,14 @@ func (s *subscriber) Pull(ctx context.Context, req *pubsubpb.PullRequest) (*pubs
 		return nil, err
 	}
 	req.Subscription = l.name
-	return l.fake.GServer.Pull(ctx, req)
+	return l.pull(ctx, req)
+}
+
+func (l *backlog) pull(ctx context.Context, req *pubsubpb.PullRequest) (*pubsubpb.PullResponse, error) {
+	l.pulling.Lock()
+	defer l.pulling.Unlock()
+	batch, err := l.fake.GServer.Pull(ctx, req)
+	return proto.CloneOf(batch), err
 }
 
 func (s *subscriber) Acknowledge(ctx context.Context, req *pubsubpb.AcknowledgeRequest) (*emptypb.Empty, error) {
@@ -80,7 +88,7 @@ func (s *subscriber) StreamingPull(stream pubsubpb.Subscriber_StreamingPullServe
 	go func() { ended <- l.listen(stream, pinged) }()
 	for {
 		// Without ReturnImmediately, an empty backlog is not looked at again for half a second.
-		batch, err := l.fake.GServer.Pull(stream.Context(), &pubsubpb.PullRequest{Subscription: l.name, MaxMessages: 500, ReturnImmediately: true})
+		batch, err := l.pull(stream.Context(), &pubsubpb.PullRequest{Subscription: l.name, MaxMessages: 500, ReturnImmediately: true})
 		if err != nil {
 			return err
 		}
