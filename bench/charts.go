@@ -12,7 +12,7 @@ import (
 var charts = map[string][]*measure{
 	"throughput.svg": {small.rate, large.rate},
 	"drift.svg":      {driftAtRest.p99, chainTime},
-	"cost.svg":       {idleCalls, restartReads},
+	"cost.svg":       {idleScaled.calls, restartReads},
 }
 
 const (

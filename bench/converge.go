@@ -8,7 +8,7 @@ import (
 const defaultInterval = 600 * time.Second
 
 // convergence holds the measures of one size of convergence.
-type convergence struct{ rate, share, cpu, apiServerCPU, writes, events, calls, memory *measure }
+type convergence struct{ rate, share, cpu, apiServerCPU, simulatorCPU, writes, events, calls, memory *measure }
 
 func (b *bench) convergeSmall(ctx context.Context) error {
 	for _, s := range []subject{b.ceiling(), b.controller(), b.baseline(lifted), b.baseline(throttled)} {
@@ -81,6 +81,7 @@ func (b *bench) converge(ctx context.Context, l *lab, s subject, topics []topic,
 	if most, known := b.results.last(m.rate, ceiling); known {
 		b.results.add(m.share, s.role, 100*rate/most)
 	}
+	b.results.add(m.simulatorCPU, s.role, milliseconds(after.simulator.cpu-before.simulator.cpu)/objects)
 	b.results.add(m.events, s.role, (after.events-before.events)/objects)
 	b.results.add(m.calls, s.role, float64(len(calls))/objects)
 	if s.role != throttled {

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/googleapis/gax-go/v2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/holdfast-gcp/holdfast/internal/sandboxctl"
@@ -60,8 +59,8 @@ func (e *estate) poll(ctx context.Context) error {
 	if err := e.idle(ctx, lifted); err != nil {
 		return err
 	}
-	ours, _ := e.results.last(idleCalls, measured)
-	theirs, _ := e.results.last(idleCalls, lifted)
+	ours, _ := e.results.last(idleScaled.calls, measured)
+	theirs, _ := e.results.last(idleScaled.calls, lifted)
 	e.results.add(idleShare, measured, 100*ours/theirs)
 
 	// Both are a matter of waiting, so they can share the time.
@@ -69,34 +68,6 @@ func (e *estate) poll(ctx context.Context) error {
 	group.Go(func() error { return e.drift(ctx, lifted, driftAtRest) })
 	group.Go(func() error { return e.chain(ctx, lifted) })
 	return group.Wait()
-}
-
-// idle counts what one interval costs when nothing happens.
-func (e *estate) idle(ctx context.Context, as role) error {
-	if as == lifted {
-		// Its checks come from half an interval after its start.
-		if err := gax.Sleep(ctx, time.Until(e.running.started.Add(e.Interval*3/4))); err != nil {
-			return err
-		}
-	}
-	before, err := e.read(ctx)
-	if err != nil {
-		return err
-	}
-	if err := gax.Sleep(ctx, e.Interval); err != nil {
-		return err
-	}
-	after, err := e.read(ctx)
-	if err != nil {
-		return err
-	}
-	calls, err := e.calls(ctx, before)
-	window := after.at.Sub(before.at).Seconds()
-	e.results.add(idleCalls, as, float64(len(calls))*e.Interval.Seconds()/window)
-	e.results.add(idleWrites, as, after.objectWrites+after.events-before.objectWrites-before.events)
-	e.results.add(idleCPU, as, 100*(after.cpu-before.cpu).Seconds()/window)
-	e.results.add(idleMemory, as, after.peakMiB)
-	return errors.Join(err, e.verify(ctx, e.topics))
 }
 
 // synced finds holdfast's word that its caches have synced.

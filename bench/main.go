@@ -52,14 +52,17 @@ type bench struct {
 type suite struct {
 	name string
 	run  func(*bench, context.Context) error
+	// slow ones are not in the quick form.
+	slow bool
 }
 
 var suites = []suite{
-	{"small", (*bench).convergeSmall},
-	{"ceiling", (*bench).ceilingLarge},
-	{"estate", (*bench).estate},
-	{"tenants", (*bench).tenants},
-	{"alone", (*bench).alone},
+	{name: "small", run: (*bench).convergeSmall},
+	{name: "ceiling", run: (*bench).ceilingLarge},
+	{name: "estate", run: (*bench).estate},
+	{name: "tenants", run: (*bench).tenants},
+	{name: "alone", run: (*bench).alone},
+	{name: "idle", run: (*bench).idleUnscaled, slow: true},
 }
 
 func main() {
@@ -82,7 +85,9 @@ func main() {
 			if runs > 0 {
 				b.Runs = runs
 			}
-			chosen := slices.DeleteFunc(slices.Clone(suites), func(s suite) bool { return len(only) > 0 && !slices.Contains(only, s.name) })
+			chosen := slices.DeleteFunc(slices.Clone(suites), func(s suite) bool {
+				return !slices.Contains(only, s.name) && (len(only) > 0 || s.slow && !full)
+			})
 			if len(chosen) < len(only) {
 				return fmt.Errorf("--only %s: see --help for the names", strings.Join(only, ","))
 			}
@@ -98,7 +103,7 @@ func main() {
 	flags := root.Flags()
 	flags.BoolVar(&full, "full", false, "the sizes that the targets name, three times over, in place of the quick form")
 	flags.IntVar(&runs, "runs", 0, "how many times to run each scenario")
-	flags.StringSliceVar(&only, "only", nil, "run only these suites: small, ceiling, estate, tenants, alone")
+	flags.StringSliceVar(&only, "only", nil, "run only these suites: small, ceiling, estate, tenants, alone, idle")
 	flags.StringVar(&b.other, "controller", "", "a shell command to measure in place of holdfast; it gets KUBECONFIG, and the sandbox as HTTPS_PROXY")
 	flags.StringVar(&b.crds, "crds", "", "a folder of CRDs to install over holdfast's")
 	flags.StringVar(&b.programs, "programs", "bin", "the folder of the binaries that \"make bench\" builds")

@@ -47,6 +47,7 @@ func convergenceOf(scenario string, mostMiB float64) convergence {
 		share:        row(scenario, "% of the ceiling", atLeast(80)),
 		cpu:          row(scenario, "own CPU an object, ms", atMost(5)),
 		apiServerCPU: row(scenario, "API server's CPU an object, ms", nil),
+		simulatorCPU: row(scenario, "simulator's CPU an object, ms", nil),
 		writes:       row(scenario, "object writes an object", atMost(2)),
 		events:       row(scenario, "Events an object", nil),
 		calls:        row(scenario, "cloud calls an object", atMost(3.3)),
@@ -61,11 +62,20 @@ func repairTimesOf(scenario string, bound float64) repairTimes {
 	return repairTimes{row(scenario, "message to repair, median ms", nil), row(scenario, "message to repair, p99 ms", atMost(bound))}
 }
 
+func idlenessOf(scenario string, cpu *target) idleness {
+	return idleness{
+		calls:  row(scenario, "cloud calls an interval", nil),
+		writes: row(scenario, "Kubernetes writes", atMost(0)),
+		cpu:    row(scenario, "% of a core", cpu),
+		memory: row(scenario, "peak resident MiB", atMost(200)),
+	}
+}
+
 const (
 	behindCreates = "Drift with {Large} creates queued too"
 	stormScenario = "{Storm} drift at once, quotas on"
 	chainScenario = "Chain of 10, in reverse"
-	idleScenario  = "Idle, {Large} in 20 projects"
+	idleScenario  = "Idle, {Large} in 20 projects, scaled"
 	restarting    = "Restart over {Large}"
 	tenantsOf     = "{Small} in {Namespaces} namespaces"
 	engineAlone   = "The engine alone"
@@ -87,11 +97,9 @@ var (
 	chainTime     = row(chainScenario, "all Ready, s", nil)
 	chainOverhead = row(chainScenario, "ms a hop above its calls", atMost(50))
 
-	idleCalls  = row(idleScenario, "cloud calls an interval", nil)
-	idleShare  = row(idleScenario, "% of the baseline's calls", atMost(2))
-	idleWrites = row(idleScenario, "Kubernetes writes", atMost(0))
-	idleCPU    = row(idleScenario, "% of a core", atMost(1))
-	idleMemory = row(idleScenario, "peak resident MiB", atMost(200))
+	idleScaled    = idlenessOf(idleScenario, nil)
+	idleShare     = row(idleScenario, "% of the baseline's calls", atMost(2))
+	idleAtDefault = idlenessOf("Idle at the default 600 s", atMost(1))
 
 	restartReads     = row(restarting, "settled objects read", atMost(0))
 	restartReady     = row(restarting, "new object Ready after the start, s", nil)

@@ -14,11 +14,12 @@ import (
 	"github.com/holdfast-gcp/holdfast/internal/sandboxctl"
 )
 
-// reading is the lab's counters at one moment. All but usage are taken from the
-// servers, so nothing rests on what a subject says of itself.
+// reading is the lab's counters at one moment. They are taken from the kernel and
+// the servers, so nothing rests on what a subject says of itself.
 type reading struct {
 	at time.Time
 	usage
+	simulator usage
 	// mark is the length of the cloud's record of calls.
 	mark int
 	// objectWrites are patches and updates, which took writeTime in the API server.
@@ -33,6 +34,9 @@ func (l *lab) read(ctx context.Context) (r reading, err error) {
 		if r.usage, err = usageOf(l.running.cmd.Process.Pid); err != nil {
 			return r, err
 		}
+	}
+	if r.simulator, err = usageOf(l.sandbox.cmd.Process.Pid); err != nil {
+		return r, err
 	}
 	if r.mark, err = l.cloud.Mark(ctx); err != nil {
 		return r, err
