@@ -242,6 +242,21 @@ func TestWorkKeepsToItsBudget(t *testing.T) {
 	})
 }
 
+func TestDriftDoesNotWaitForTheWorkersOfABacklog(t *testing.T) {
+	run(t, func(t *testing.T, b bed) {
+		const call = 10 * time.Second
+		b.Converge(topic("orders", "600s"))
+		b.Wait(time.Second)
+		b.SetFaults(sandboxctl.Faults{Latency: call})
+		b.Apply(many(100, func(i int) string { return object("PubSubTopic", fmt.Sprint("bulk-", i), "") }))
+		b.Wait(time.Second)
+
+		b.setRetention("orders", "900s")
+		b.Wait(2*call + time.Second)
+		assert.Equal(t, "600s", b.live(topics+"orders", "messageRetentionDuration"))
+	})
+}
+
 func TestAQuotaErrorIsAWaitAndSlowsOnlyItsAPI(t *testing.T) {
 	run(t, func(t *testing.T, b bed) {
 		b.Rate = func(engine.Quota) rate.Limit { return 100 }

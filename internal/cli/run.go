@@ -74,7 +74,7 @@ a ledger of its own, and each --shard a subscription of its own.`,
 	o.page.register(flags)
 	flags.StringSliceVar(&o.subscriptions, "subscription", nil, "a Pub/Sub subscription, projects/P/subscriptions/S, that carries asset messages or audit entries; may be repeated")
 	flags.StringVar(&o.state, "state", "holdfast.db", "the ledger file")
-	flags.IntVar(&o.workers, "workers", 64, "the most objects worked on at once")
+	flags.IntVar(&o.workers, "workers", 64, "the most objects worked on at once; a quarter are kept for drift")
 	flags.StringSliceVar(&o.scope.Namespaces, "namespaces", nil, "reconcile in these namespaces only")
 	flags.StringVar(&o.scope.NamespaceSelector, "namespace-selector", "", "reconcile only in namespaces whose labels match")
 	flags.StringSliceVar(&o.scope.OnlyKinds, "kinds", nil, "reconcile these kinds only")
