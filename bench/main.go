@@ -46,7 +46,10 @@ type bench struct {
 	programs, out string
 	// other is the command of --controller, and crds the folder of its CRDs.
 	other, crds string
-	results     results
+	suites      []suite
+	// finished is how many runs of all the suites the results hold.
+	finished int
+	results  results
 }
 
 type suite struct {
@@ -67,11 +70,11 @@ var suites = []suite{
 
 func main() {
 	var (
-		b    bench
-		full bool
-		runs int
-		only []string
-		page string
+		b            bench
+		full, resume bool
+		runs         int
+		only         []string
+		page         string
 	)
 	root := &cobra.Command{
 		Use:     "bench",
@@ -85,16 +88,21 @@ func main() {
 			if runs > 0 {
 				b.Runs = runs
 			}
-			chosen := slices.DeleteFunc(slices.Clone(suites), func(s suite) bool {
+			b.suites = slices.DeleteFunc(slices.Clone(suites), func(s suite) bool {
 				return !slices.Contains(only, s.name) && (len(only) > 0 || s.slow && !full)
 			})
-			if len(chosen) < len(only) {
+			if len(b.suites) < len(only) {
 				return fmt.Errorf("--only %s: see --help for the names", strings.Join(only, ","))
 			}
 			if page != "" && (!full || len(only) > 0 || b.other != "") {
 				return errors.New("--page takes the figures of holdfast at --full, in every suite")
 			}
-			if err := b.run(cmd.Context(), chosen); err != nil {
+			if resume {
+				if err := b.resume(); err != nil {
+					return fmt.Errorf("--resume: %w", err)
+				}
+			}
+			if err := b.run(cmd.Context()); err != nil {
 				return err
 			}
 			return b.report().publish(cmd.OutOrStdout(), b.out, page)
@@ -103,6 +111,7 @@ func main() {
 	flags := root.Flags()
 	flags.BoolVar(&full, "full", false, "the sizes that the targets name, three times over, in place of the quick form")
 	flags.IntVar(&runs, "runs", 0, "how many times to run each scenario")
+	flags.BoolVar(&resume, "resume", false, "count the runs that an interrupted benchmark of the same code left in --out")
 	flags.StringSliceVar(&only, "only", nil, "run only these suites: small, ceiling, estate, tenants, alone, idle")
 	flags.StringVar(&b.other, "controller", "", "a shell command to measure in place of holdfast; it gets KUBECONFIG, and the sandbox as HTTPS_PROXY")
 	flags.StringVar(&b.crds, "crds", "", "a folder of CRDs to install over holdfast's")
@@ -112,19 +121,23 @@ func main() {
 	command.Main(root)
 }
 
-func (b *bench) run(ctx context.Context, chosen []suite) (err error) {
+func (b *bench) run(ctx context.Context) (err error) {
 	if b.programs, err = filepath.Abs(b.programs); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(b.out, 0o755); err != nil {
 		return err
 	}
-	for run := 1; run <= b.Runs; run++ {
-		for _, s := range chosen {
-			slog.Info("starting", "suite", s.name, "run", run, "of", b.Runs)
+	for b.finished < b.Runs {
+		for _, s := range b.suites {
+			slog.Info("starting", "suite", s.name, "run", b.finished+1, "of", b.Runs)
 			if err := s.run(b, ctx); err != nil {
 				return fmt.Errorf("the run is void: %s: %w (logs are in %s)", s.name, err, b.out)
 			}
+		}
+		b.finished++
+		if err := b.report().save(b.out); err != nil {
+			return err
 		}
 	}
 	return nil

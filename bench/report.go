@@ -3,13 +3,11 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -24,11 +22,12 @@ import (
 
 // report is the content of results.json.
 type report struct {
-	Controller string `json:"controller"`
-	Date       string `json:"date"`
-	Machine    string `json:"machine"`
-	Scale      scale  `json:"scale"`
-	Rows       []line `json:"rows"`
+	Controller string   `json:"controller"`
+	Date       string   `json:"date"`
+	Machine    string   `json:"machine"`
+	Scale      scale    `json:"scale"`
+	Suites     []string `json:"suites"`
+	Rows       []line   `json:"rows"`
 }
 
 type line struct {
@@ -47,10 +46,19 @@ type figure struct {
 
 var english = message.NewPrinter(language.English)
 
-func (b *bench) report() report {
+// sizes fills in the texts of a measure.
+func (s scale) sizes() *strings.Replacer {
 	count := func(n int) string { return english.Sprint(n) }
-	sized := strings.NewReplacer("{Small}", count(b.Small), "{Large}", count(b.Large), "{Storm}", count(b.Storm), "{Namespaces}", count(b.Namespaces))
+	return strings.NewReplacer("{Small}", count(s.Small), "{Large}", count(s.Large), "{Storm}", count(s.Storm), "{Namespaces}", count(s.Namespaces))
+}
+
+func (b *bench) report() report {
+	sized := b.sizes()
 	r := report{Controller: cmp.Or(b.other, "holdfast"), Date: time.Now().Format(time.DateOnly), Machine: machine(), Scale: b.scale}
+	r.Scale.Runs = b.finished
+	for _, s := range b.suites {
+		r.Suites = append(r.Suites, s.name)
+	}
 	for _, m := range measures {
 		l := line{Scenario: sized.Replace(m.scenario), Measure: sized.Replace(m.name), Figures: map[role]figure{}, Target: m.target, of: m}
 		for _, as := range roles {
@@ -158,8 +166,7 @@ func (r report) publish(w io.Writer, out, page string) error {
 	if page != "" {
 		out = strings.TrimSuffix(page, ".md")
 	}
-	data, err := json.MarshalIndent(r, "", " ")
-	err = errors.Join(err, aligned.Flush(), os.MkdirAll(out, 0o755), os.WriteFile(filepath.Join(out, "results.json"), append(data, '\n'), 0o644), r.drawCharts(out))
+	err := errors.Join(aligned.Flush(), r.save(out), r.drawCharts(out))
 	if err != nil || page == "" {
 		return err
 	}
