@@ -24,6 +24,9 @@ type estate struct {
 }
 
 func (b *bench) estate(ctx context.Context) error {
+	if err := b.ceilingLarge(ctx); err != nil {
+		return fmt.Errorf("ceiling: %w", err)
+	}
 	return b.inLab(ctx, "estate", func(ctx context.Context, l *lab) error {
 		topics := topicsIn(projects, b.Large, "topic")
 		e := &estate{bench: b, lab: l, topics: topics, untouched: topics}

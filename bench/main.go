@@ -47,7 +47,7 @@ type bench struct {
 	// other is the command of --controller, and crds the folder of its CRDs.
 	other, crds string
 	suites      []suite
-	// finished is how many runs of all the suites the results hold.
+	// finished is how many suites the results hold, counted through all the runs.
 	finished int
 	results  results
 }
@@ -61,7 +61,6 @@ type suite struct {
 
 var suites = []suite{
 	{name: "small", run: (*bench).convergeSmall},
-	{name: "ceiling", run: (*bench).ceilingLarge},
 	{name: "estate", run: (*bench).estate},
 	{name: "tenants", run: (*bench).tenants},
 	{name: "alone", run: (*bench).alone},
@@ -111,8 +110,8 @@ func main() {
 	flags := root.Flags()
 	flags.BoolVar(&full, "full", false, "the sizes that the targets name, three times over, in place of the quick form")
 	flags.IntVar(&runs, "runs", 0, "how many times to run each scenario")
-	flags.BoolVar(&resume, "resume", false, "count the runs that an interrupted benchmark of the same code left in --out")
-	flags.StringSliceVar(&only, "only", nil, "run only these suites: small, ceiling, estate, tenants, alone, idle")
+	flags.BoolVar(&resume, "resume", false, "go on from the suites that an interrupted benchmark of the same code left in --out")
+	flags.StringSliceVar(&only, "only", nil, "run only these suites: small, estate, tenants, alone, idle")
 	flags.StringVar(&b.other, "controller", "", "a shell command to measure in place of holdfast; it gets KUBECONFIG, and the sandbox as HTTPS_PROXY")
 	flags.StringVar(&b.crds, "crds", "", "a folder of CRDs to install over holdfast's")
 	flags.StringVar(&b.programs, "programs", "bin", "the folder of the binaries that \"make bench\" builds")
@@ -128,12 +127,11 @@ func (b *bench) run(ctx context.Context) (err error) {
 	if err := os.MkdirAll(b.out, 0o755); err != nil {
 		return err
 	}
-	for b.finished < b.Runs {
-		for _, s := range b.suites {
-			slog.Info("starting", "suite", s.name, "run", b.finished+1, "of", b.Runs)
-			if err := s.run(b, ctx); err != nil {
-				return fmt.Errorf("the run is void: %s: %w (logs are in %s)", s.name, err, b.out)
-			}
+	for b.finished < b.Runs*len(b.suites) {
+		s := b.suites[b.finished%len(b.suites)]
+		slog.Info("starting", "suite", s.name, "run", b.finished/len(b.suites)+1, "of", b.Runs)
+		if err := s.run(b, ctx); err != nil {
+			return fmt.Errorf("the run is void: %s: %w (logs are in %s)", s.name, err, b.out)
 		}
 		b.finished++
 		if err := b.report().save(b.out); err != nil {

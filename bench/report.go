@@ -27,6 +27,7 @@ type report struct {
 	Machine    string   `json:"machine"`
 	Scale      scale    `json:"scale"`
 	Suites     []string `json:"suites"`
+	Finished   int      `json:"suitesFinished"`
 	Rows       []line   `json:"rows"`
 }
 
@@ -54,8 +55,8 @@ func (s scale) sizes() *strings.Replacer {
 
 func (b *bench) report() report {
 	sized := b.sizes()
-	r := report{Controller: cmp.Or(b.other, "holdfast"), Date: time.Now().Format(time.DateOnly), Machine: machine(), Scale: b.scale}
-	r.Scale.Runs = b.finished
+	r := report{Controller: cmp.Or(b.other, "holdfast"), Date: time.Now().Format(time.DateOnly), Machine: machine(), Scale: b.scale, Finished: b.finished}
+	r.Scale.Runs = b.finished / len(b.suites)
 	for _, s := range b.suites {
 		r.Suites = append(r.Suites, s.name)
 	}

@@ -16,8 +16,8 @@ func (r report) save(out string) error {
 	return errors.Join(err, os.MkdirAll(out, 0o755), os.WriteFile(filepath.Join(out, resultsFile), append(data, '\n'), 0o644))
 }
 
-// resume takes over the runs saved in b.out. Only whole runs are saved, since
-// a share compares figures that must come from the same run.
+// resume takes over the figures saved in b.out. Only whole suites are saved, since
+// a share compares figures that must be taken back to back.
 func (b *bench) resume() error {
 	path := filepath.Join(b.out, resultsFile)
 	data, err := os.ReadFile(path)
@@ -28,7 +28,7 @@ func (b *bench) resume() error {
 	if err := json.Unmarshal(data, &saved); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	b.finished = saved.Scale.Runs
+	b.finished = saved.Finished
 	if theirs, ours := saved.setting(), b.report().setting(); theirs != ours {
 		return fmt.Errorf("%s measured %s, and this is %s", path, theirs, ours)
 	}
@@ -51,5 +51,6 @@ func (b *bench) resume() error {
 
 // setting is what runs must share to be counted together.
 func (r report) setting() string {
+	r.Scale.Runs = 0
 	return fmt.Sprintf("%s in %v at %+v on %s", r.Controller, r.Suites, r.Scale, r.Machine)
 }
