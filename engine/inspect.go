@@ -75,6 +75,10 @@ func (e *Engine) Progress(key Key) (Progress, bool) {
 		progress.Waits = WaitWorker
 	case t.next != nil:
 		progress.Waits, progress.Until, progress.Quota = t.next.waits, t.next.until, t.next.quota
+		// A pass out of turn leaves the timers of earlier ones set.
+		if due := e.queue.nextDue(task{key: key}); !due.IsZero() && due.Before(progress.Until) {
+			progress.Until = due
+		}
 	}
 	return progress, true
 }

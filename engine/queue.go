@@ -35,6 +35,8 @@ type queue struct {
 	running  map[task]bool
 	// again holds the running tasks that have been added since they began.
 	again map[task]priority
+	// due holds the times that delayed keeps to itself.
+	due map[ranked]time.Time
 	// room is how many more workers may take up something other than drift.
 	room   int
 	closed bool
@@ -48,7 +50,7 @@ type ranked struct {
 func newQueue(room int) *queue {
 	q := &queue{
 		delayed: workqueue.NewTypedDelayingQueue[ranked](),
-		running: map[task]bool{}, again: map[task]priority{},
+		running: map[task]bool{}, again: map[task]priority{}, due: map[ranked]time.Time{},
 		room: room,
 	}
 	q.servable.L = &q.mu
@@ -61,6 +63,11 @@ func newQueue(room int) *queue {
 func (q *queue) add(t task, p priority) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.push(t, p)
+}
+
+// push is add for a caller that holds q.mu.
+func (q *queue) push(t task, p priority) {
 	if !q.running[t] {
 		q.line.push(t, p)
 		q.servable.Signal()
@@ -76,17 +83,38 @@ func (q *queue) addAfter(t task, p priority, delay time.Duration) {
 		q.add(t, p)
 		return
 	}
-	q.delayed.AddAfter(ranked{t, p}, delay)
+	timer, at := ranked{t, p}, time.Now().Add(delay)
+	q.mu.Lock()
+	if earlier, set := q.due[timer]; !set || at.Before(earlier) {
+		q.due[timer] = at
+	}
+	q.mu.Unlock()
+	q.delayed.AddAfter(timer, delay)
+}
+
+// nextDue returns when the first of the task's timers ends, or zero if it has none.
+func (q *queue) nextDue(t task) (first time.Time) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for p := range priorities {
+		if at, set := q.due[ranked{t, p}]; set && (first.IsZero() || at.Before(first)) {
+			first = at
+		}
+	}
+	return first
 }
 
 func (q *queue) releaseDelayed() {
 	for {
-		due, closed := q.delayed.Get()
+		timer, closed := q.delayed.Get()
 		if closed {
 			return
 		}
-		q.add(due.task, due.priority)
-		q.delayed.Done(due)
+		q.mu.Lock()
+		delete(q.due, timer)
+		q.push(timer.task, timer.priority)
+		q.mu.Unlock()
+		q.delayed.Done(timer)
 	}
 }
 

@@ -29,6 +29,9 @@ func (x *Explainer) addTiming(ctx context.Context, cause *Cause) {
 		cause.Next = Next{"holdfast looks again", progress.Until}
 	case engine.WaitRetry:
 		cause.Next = Next{fmt.Sprintf("holdfast makes attempt %d", progress.Failures+1), progress.Until}
+		if !progress.Sweep.IsZero() && progress.Sweep.Before(progress.Until) {
+			cause.Next = Next{"Before the next attempt is due, the sweep checks it", progress.Sweep}
+		}
 	case engine.WaitQuota:
 		cause.Next = Next{Text: "holdfast goes on as soon as its budget has room: " + quotaName(progress.Quota) + "."}
 	case engine.WaitChange:

@@ -63,6 +63,35 @@ func TestWhyFollowsEveryBranchAndKnowsTheNextAttempt(t *testing.T) {
 	})
 }
 
+// Sweeps and edits bring passes out of turn, which leave the earlier timers set.
+func TestEveryAttemptComesWhenItWasAnnounced(t *testing.T) {
+	onBed(t, func(b *testbed.Bed, s *site) {
+		b.SetFaults(sandboxctl.Faults{Rules: []sandboxctl.Rule{{Path: "schemas", Status: 403}}})
+		order := b.Apply(manifest("pubsub", "PubSubSchema", "order", `type: AVRO, definition: '{"type": "string"}'`))[0]
+		b.Wait(time.Minute)
+
+		sweeps := 0
+		for round := range 30 {
+			if round%3 == 0 {
+				b.Annotate(order, "example.com/round", fmt.Sprint(round))
+				b.Wait(0)
+			}
+			why, _, _ := s.why(order)
+			next := why.Causes[0].Next
+			b.Calls()
+			b.Wait(time.Until(next.At) - time.Nanosecond)
+			require.Empty(t, b.Calls(), "before %v", next)
+			b.Wait(time.Nanosecond)
+			if strings.Contains(next.Text, "sweep") {
+				sweeps++
+				b.Wait(time.Second) // its read keeps a gap from the last one
+			}
+			require.NotEmpty(t, b.Calls().Matching("schemas/order"), "at %v", next)
+		}
+		assert.Positive(t, sweeps)
+	})
+}
+
 func TestACycleIsNamedOnceHoweverItIsEntered(t *testing.T) {
 	onBed(t, func(b *testbed.Bed, s *site) {
 		folder := func(name, parent string) string {
