@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -30,10 +31,13 @@ type Kubernetes struct {
 	controllers *exec.Cmd
 }
 
+// Without a logger envtest complains, with a stack trace. Two SetLogger calls at once would race.
+var silenceEnvtest = sync.OnceFunc(func() { ctrllog.SetLogger(logr.Discard()) })
+
 // StartKubernetes starts a control plane from the programs in
 // KUBEBUILDER_ASSETS, installs config.CRDs and writes config.Dir/kubeconfig.
 func StartKubernetes(config Config) (_ *Kubernetes, err error) {
-	ctrllog.SetLogger(logr.Discard()) // or envtest complains, with a stack trace, that it has none
+	silenceEnvtest()
 	assets := os.Getenv("KUBEBUILDER_ASSETS")
 	for _, program := range []string{"kube-apiserver", "etcd"} {
 		if _, err := os.Stat(filepath.Join(assets, program)); err != nil || assets == "" {
