@@ -86,9 +86,10 @@ func (e *Engine) runObject(ctx context.Context, t task, priority priority) {
 }
 
 func (e *Engine) begin(t task, priority priority) *pass {
-	wallet := e.budgets.open(t)
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	priority = e.queue.cover(t, priority)
+	wallet := e.budgets.open(t)
 	tracked := e.objects[t.key]
 	// The watch may not have brought our own last write yet. Get has it.
 	current, exists := e.source.Get(t.key)

@@ -102,6 +102,9 @@ func (s stage) Amend(_ context.Context, obj *Object, change Amendment) (*Object,
 }
 
 func (s stage) Report(_ context.Context, obj *Object, condition Condition, status JSON) (*Object, error) {
+	// In one step with the wake, or a dependent that saw it early would read twice.
+	s.r.e.mu.Lock()
+	defer s.r.e.mu.Unlock()
 	var next Object
 	s.r.update(func() {
 		role := s.r.roles[obj.Key]
@@ -109,7 +112,7 @@ func (s stage) Report(_ context.Context, obj *Object, condition Condition, statu
 		next.Condition, next.Status = condition, status
 		role.current = &next
 	})
-	s.r.e.changed(obj.Key)
+	s.r.e.noteChange(obj.Key)
 	return &next, nil
 }
 

@@ -141,6 +141,18 @@ func (q *queue) next() (t task, p priority, open bool) {
 	return t, p, true
 }
 
+// cover lets a running task that has yet to look at anything answer the adds
+// since next. It returns the most urgent of p and their priorities.
+func (q *queue) cover(t task, p priority) priority {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if since, asked := q.again[t]; asked {
+		delete(q.again, t)
+		return min(p, since)
+	}
+	return p
+}
+
 // free takes back a worker that next gave work of this priority.
 func (q *queue) free(p priority) {
 	q.mu.Lock()

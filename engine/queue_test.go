@@ -67,6 +67,26 @@ func TestATaskAddedWhileItRunsRunsAgainAtThatPriority(t *testing.T) {
 	})
 }
 
+func TestARunCoversOnlyWhatWasAskedBeforeItLooks(t *testing.T) {
+	withQueue(t, func(t *testing.T, q *queue) {
+		q.add(in("a", "woken"), priorityEdit)
+		running, p, _ := q.next()
+		q.add(running, priorityDrift)
+		assert.Equal(t, priorityDrift, q.cover(running, p))
+		q.done(running)
+		q.free(p)
+		assert.Zero(t, waiting(q))
+
+		q.add(running, priorityEdit)
+		_, p, _ = q.next()
+		assert.Equal(t, priorityEdit, q.cover(running, p))
+		q.add(running, prioritySweep)
+		q.done(running)
+		q.free(p)
+		assert.Equal(t, []string{"woken"}, drain(q))
+	})
+}
+
 func TestADelayedTaskKeepsItsPriority(t *testing.T) {
 	withQueue(t, func(t *testing.T, q *queue) {
 		q.add(in("a", "edit"), priorityEdit)

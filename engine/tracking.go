@@ -45,6 +45,11 @@ type tracked struct {
 func (e *Engine) changed(key Key) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.noteChange(key)
+}
+
+// noteChange is changed for a caller that holds e.mu.
+func (e *Engine) noteChange(key Key) {
 	e.changes++
 	adapter, reconciled := e.adapters[key.Kind]
 	if !reconciled {
